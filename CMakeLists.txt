@@ -1,0 +1,66 @@
+cmake_minimum_required(VERSION 3.25)
+project(pinhole VERSION 0.1.0 DESCRIPTION "A fast, exact software rasterizer" LANGUAGES C CXX)
+
+option(PINHOLE_ASSIMP "Read 3MF, FBX, DAE and other formats through Assimp" OFF)
+option(PINHOLE_PROGRAM "Build the command-line program" ${PROJECT_IS_TOP_LEVEL})
+option(PINHOLE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PINHOLE_BENCH "Build the benchmarks, which need their peers" OFF)
+option(PINHOLE_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(GNUInstallDirs)
+find_package(PkgConfig REQUIRED)
+find_package(glm REQUIRED)
+find_package(TBB REQUIRED)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+pkg_check_modules(sleef REQUIRED IMPORTED_TARGET sleef)
+
+# What every target that sees the private headers is compiled with.
+add_library(pinhole_private INTERFACE)
+target_include_directories(pinhole_private INTERFACE ${PROJECT_SOURCE_DIR}/src)
+# Highway and fmt are used as headers alone: loading libhwy would add 3 ms to every start.
+target_include_directories(pinhole_private SYSTEM INTERFACE
+  $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(pinhole_private INTERFACE TBB::tbb fmt::fmt-header-only)
+target_compile_definitions(pinhole_private INTERFACE PINHOLE_VERSION="${PROJECT_VERSION}")
+# A fused multiply-add rounds differently, and only some machines have one.
+target_compile_options(pinhole_private INTERFACE -ffp-contract=off -fno-math-errno
+  -Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-psabi
+  $<$<BOOL:${PINHOLE_WERROR}>:-Werror>)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+add_library(pinhole STATIC ${library_sources})
+add_library(pinhole::pinhole ALIAS pinhole)
+target_compile_features(pinhole PUBLIC cxx_std_20)
+target_include_directories(pinhole PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(pinhole PUBLIC glm::glm
+  PRIVATE $<BUILD_INTERFACE:pinhole_private> TBB::tbb PkgConfig::sleef)
+
+include(cmake/image_libraries.cmake)
+include(cmake/model_libraries.cmake)
+include(cmake/scene_libraries.cmake)
+
+if(PINHOLE_PROGRAM)
+  find_package(CLI11 REQUIRED)
+  file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+  add_executable(pinhole_program ${program_sources})
+  set_target_properties(pinhole_program PROPERTIES OUTPUT_NAME pinhole)
+  target_link_libraries(pinhole_program PRIVATE pinhole pinhole_private CLI11::CLI11)
+endif()
+if(PINHOLE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(PINHOLE_BENCH)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,3 @@
+# Libraries that read scene files.
+find_package(nlohmann_json REQUIRED)
+target_link_libraries(pinhole_private INTERFACE nlohmann_json::nlohmann_json)

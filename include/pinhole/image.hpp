@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "pinhole/buffer.hpp"
+#include "pinhole/color.hpp"
+
+namespace pinhole {
+
+inline constexpr int kMaxImageSide = 16384;
+
+struct Size {
+  int width = 0;
+  int height = 0;
+
+  std::size_t area() const { return static_cast<std::size_t>(width) * height; }
+  bool operator==(const Size&) const = default;
+};
+
+/// Whether an image's alpha channel means anything. Without one, every alpha is 255.
+enum class Channels { rgb, rgba };
+
+/// 8-bit pixels in rows from the top, without padding.
+class Image {
+ public:
+  Image() = default;
+  /// The pixels start unset. Throws Error unless each side is from 1 to kMaxImageSide.
+  Image(Size size, Channels channels) { reshape(size, channels); }
+  Image(Size size, Channels channels, Rgba8 fill);
+
+  /// Keeps the memory where it can, so that a sequence of frames allocates once.
+  void reshape(Size size, Channels channels);
+
+  Size size() const { return size_; }
+  int width() const { return size_.width; }
+  int height() const { return size_.height; }
+  Channels channels() const { return channels_; }
+
+  std::span<Rgba8> pixels() { return pixels_; }
+  std::span<const Rgba8> pixels() const { return pixels_; }
+  std::span<Rgba8> row(int y) { return pixels().subspan(offset(y), size_.width); }
+  std::span<const Rgba8> row(int y) const { return pixels().subspan(offset(y), size_.width); }
+  Rgba8& at(int x, int y) { return row(y)[x]; }
+  Rgba8 at(int x, int y) const { return row(y)[x]; }
+
+  bool operator==(const Image&) const = default;
+
+ private:
+  std::size_t offset(int y) const { return static_cast<std::size_t>(y) * size_.width; }
+
+  Size size_;
+  Channels channels_ = Channels::rgb;
+  Buffer<Rgba8> pixels_;
+};
+
+}  // namespace pinhole

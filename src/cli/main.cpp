@@ -1,0 +1,24 @@
+#include <cstdio>
+#include <exception>
+#include <new>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "core/fail.hpp"
+
+int main(int argc, char** argv) {
+  using namespace pinhole::cli;
+  try {
+    const std::vector<Command> commands{
+        info_command(),
+    };
+    const ExitStatus status = run_command_line(commands, argc, argv);
+    if (std::fflush(stdout) != 0) pinhole::fail("cannot write to standard output");
+    return static_cast<int>(status);
+  } catch (const std::bad_alloc&) {
+    print_error("out of memory");
+  } catch (const std::exception& error) {
+    print_error(error.what());
+  }
+  return static_cast<int>(ExitStatus::error);
+}

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <memory>
+#include <mutex>
+
+namespace pinhole {
+
+/// What the stages derive from a mesh once and keep with it. Each has one owner and one type.
+enum class Derived {
+  welded_vertices,
+  clusters,
+  flat_normals,
+  smooth_normals,
+  corner_colors,
+  corner_uvs,
+  second_corner_uvs,
+  point_clusters,
+  polygon_edges,
+  triangle_edges,
+  edge_faces,
+  count
+};
+
+class MeshCache {
+ public:
+  /// The value for `key`, made by the first caller while any others wait.
+  template <class Make>
+  const auto& get(Derived key, const Make& make) {
+    using Value = decltype(make());
+    Slot& slot = slots_[static_cast<std::size_t>(key)];
+    if (!slot.ready.load(std::memory_order_acquire)) {
+      const std::lock_guard lock(slot.making);
+      if (!slot.value) slot.value = std::make_shared<const Value>(make());
+      slot.ready.store(true, std::memory_order_release);
+    }
+    return *static_cast<const Value*>(slot.value.get());
+  }
+
+ private:
+  struct Slot {
+    std::atomic<bool> ready = false;
+    std::mutex making;
+    std::shared_ptr<const void> value;
+  };
+  std::array<Slot, static_cast<std::size_t>(Derived::count)> slots_;
+};
+
+}  // namespace pinhole

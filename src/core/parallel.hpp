@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace pinhole {
+
+using RangeBody = std::function<void(std::size_t begin, std::size_t end)>;
+
+/// Covers [0, count) with ranges [k · grain, (k + 1) · grain) on the current arena's threads. The
+/// ranges do not depend on the thread count. One range alone starts no thread, and a thread that
+/// waits here takes up no unrelated work.
+void parallel_ranges(std::size_t count, std::size_t grain, const RangeBody& body);
+
+/// Runs `work` with at most `threads` threads, or with the caller's share for 0.
+void with_threads(int threads, const std::function<void()>& work);
+
+}  // namespace pinhole

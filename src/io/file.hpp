@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string_view>
+
+#include "pinhole/buffer.hpp"
+
+namespace pinhole {
+
+using Bytes = Buffer<std::uint8_t>;
+
+inline std::string_view as_text(std::span<const std::uint8_t> bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+inline std::span<const std::uint8_t> as_bytes(std::string_view text) {
+  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+}
+
+/// The whole of a regular file of at most `max_bytes`. Throws Error with the path and the cause.
+Bytes read_file(const std::filesystem::path& path, std::uint64_t max_bytes);
+
+/// A hidden temporary file beside `path` that takes its name on `commit`, so that the file is
+/// whole or absent. Folders are created. Without `commit`, the temporary file is removed.
+class PendingFile {
+ public:
+  explicit PendingFile(std::filesystem::path path);
+  ~PendingFile();
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+
+  /// For a program that writes the file itself.
+  const std::filesystem::path& temporary_path() const { return temporary_path_; }
+  void append(std::span<const std::uint8_t> bytes);
+  void commit();
+
+ private:
+  [[noreturn]] void fail_to_write(std::error_code cause) const;
+
+  std::filesystem::path path_;
+  std::filesystem::path temporary_path_;
+  int descriptor_ = -1;
+};
+
+void write_file(const std::filesystem::path& path, std::span<const std::uint8_t> bytes);
+
+}  // namespace pinhole

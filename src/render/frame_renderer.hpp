@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+
+#include "core/draw_list.hpp"
+#include "pinhole/image.hpp"
+#include "pinhole/simd.hpp"
+
+namespace pinhole {
+
+struct FrameReport {
+  bool anything_visible = false;  ///< Whether any face, stroke or point covered a sample.
+};
+
+/// Turns draw lists into images on the current arena's threads, one at a time. It keeps its
+/// working memory from frame to frame; use one for each frame in flight.
+class FrameRenderer {
+ public:
+  explicit FrameRenderer(Simd simd = best_simd());
+  ~FrameRenderer();
+
+  /// Reshapes `image` to the list's size, as RGBA if the background is not opaque.
+  FrameReport render(const DrawList& list, Image& image);
+
+ private:
+  struct Stages;
+  std::unique_ptr<Stages> stages_;
+};
+
+}  // namespace pinhole
