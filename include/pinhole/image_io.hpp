@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "pinhole/buffer.hpp"
+#include "pinhole/image.hpp"
+
+// Image files. Everything here throws Error with the cause, and with the path where there is one.
+namespace pinhole {
+
+/// A PNG's tEXt chunk. The keyword has 1 to 79 characters.
+struct PngText {
+  std::string keyword;
+  std::string text;
+
+  bool operator==(const PngText&) const = default;
+};
+
+/// A PNG or JPEG, told apart by content. 16-bit samples are rounded to 8 bits. The result has
+/// Channels::rgba if the file can hold transparency.
+Image decode_image(std::span<const std::uint8_t> bytes);
+Image load_image(const std::filesystem::path& path);
+
+/// Compresses on the current arena's threads. The bytes depend on the image and the text alone.
+Buffer<std::uint8_t> encode_png(const Image& image, std::span<const PngText> text = {});
+
+/// Whether `path` ends in .png, .jpg, .jpeg, .bmp or .tga, in any letter case.
+bool can_save_image_as(const std::filesystem::path& path);
+
+/// Writes the format that the extension names, whole or not at all, and creates folders. Only a
+/// PNG keeps `text`. A JPEG has no alpha, so it shows a transparent image over white.
+void save_image(const Image& image, const std::filesystem::path& path,
+                std::span<const PngText> text = {});
+
+/// The text chunks of a PNG file. Checks that the file is whole and that every checksum is right,
+/// without decompressing it.
+std::vector<PngText> read_png_text(const std::filesystem::path& path);
+
+}  // namespace pinhole
