@@ -19,7 +19,9 @@ enum class Derived {
   point_clusters,
   polygon_edges,
   triangle_edges,
-  edge_faces,
+  polygon_edge_chains,
+  triangle_edge_chains,
+  folds,
   count
 };
 

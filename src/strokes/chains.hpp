@@ -1,0 +1,17 @@
+#pragma once
+
+#include "strokes/edges.hpp"
+
+namespace pinhole {
+
+/// What a chain does at a sharp turn where only two edges meet.
+enum class Corners { stop, run_on };
+
+/// Links edges end to end, so that dashes can run along them. At each vertex the straightest pairs
+/// are linked, if they turn by less than 50°.
+Polylines chain_edges(const Mesh& mesh, std::span<const Edge> edges, Corners corners);
+
+/// The chains of `face_edges`, which stop at corners. Kept with the mesh.
+const Polylines& face_edge_chains(const Mesh& mesh, Edges kind);
+
+}  // namespace pinhole

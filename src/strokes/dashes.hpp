@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "core/draw_list.hpp"
+
+namespace pinhole {
+
+/// A place in a dash pattern. Even entries are dashes and odd ones gaps.
+struct DashCursor {
+  std::size_t entry;
+  double left;  ///< Pixels to the end of the entry.
+
+  bool is_dash() const { return entry % 2 == 0; }
+};
+
+/// A stroke's dashes, by the HTML standard's rules. A solid line is one endless dash.
+class DashPattern {
+ public:
+  explicit DashPattern(const Stroke& stroke);
+
+  bool is_solid() const { return lengths_.empty(); }
+  /// Dashes too fine to see become a solid line that is as faint as their mean coverage.
+  float opacity() const { return opacity_; }
+
+  DashCursor start() const { return start_; }
+  DashCursor next(DashCursor cursor) const;
+  /// Takes no longer for a large distance than for one period.
+  DashCursor advance(DashCursor cursor, double distance) const;
+
+ private:
+  std::span<const double> lengths_;
+  std::size_t entries_ = 0;
+  double period_ = 0;
+  float opacity_ = 1;
+  DashCursor start_;
+};
+
+}  // namespace pinhole

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+
+#include "core/draw_list.hpp"
+#include "geometry/clip_matrix.hpp"
+#include "geometry/mark.hpp"
+#include "pinhole/simd.hpp"
+
+namespace pinhole {
+
+/// The widest stroke, in pixels.
+inline constexpr double kMaxStrokeWidth = 100'000;
+
+/// Takes a batch of marks and copies what it keeps. Several threads may call it at once.
+using MarkSink = std::function<void(std::span<const Mark>)>;
+
+/// Turns the edges and lines of a draw into the marks that reach the image, in any order. Throws
+/// Error on a stroke wider than kMaxStrokeWidth.
+void stroke_marks(const DrawList& list, const Draw& draw, const Stroke& stroke,
+                  const ClipRows<float>& clip_from_mesh, Simd simd, const MarkSink& sink);
+
+/// Every `sequence` of those marks is below this, whatever the dashes.
+std::uint32_t stroke_sequence_count(const Draw& draw, const Stroke& stroke);
+
+/// Whether any of those marks can have an alpha below 255. Dashes too fine to see count: they are
+/// drawn as a fainter, solid line.
+bool stroke_is_translucent(const Draw& draw, const Stroke& stroke);
+
+}  // namespace pinhole
