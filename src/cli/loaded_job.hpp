@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+
+#include "cli/jobs.hpp"
+#include "render/frame_renderer.hpp"
+
+namespace pinhole::cli {
+
+struct LoadedJob {
+  Job job;
+  PreparedScene scene;
+  std::vector<std::filesystem::path> files;  ///< Every file read, the input first.
+};
+
+/// Reads the input, applies the options and reports its warnings. Throws Error, which names the
+/// input, on a fault, or on a warning under `--strict`.
+LoadedJob load_job(const Job& job, const SceneOptions& options);
+
+/// Loads each input once and calls `work` for each of its jobs, with the job's place in `jobs`.
+/// Inputs run in parallel, large ones one at a time, under a progress bar. An Error from loading
+/// or from `work` is printed and the batch goes on. Returns each job's error, or "".
+std::vector<std::string> for_each_job(
+    const std::vector<Job>& jobs, const SceneOptions& options,
+    const std::function<void(std::size_t index, const LoadedJob& loaded)>& work);
+
+/// Prints a warning unless `--quiet`; throws it as an Error under `--strict`.
+void warn(const SceneOptions& options, const std::string& message);
+
+/// The working memory for one picture at a time. Keep it for the next one.
+class Painter {
+ public:
+  explicit Painter(const SceneOptions& options) : options_(&options), renderer_(options.simd) {}
+
+  /// Draws the job into `image()`. An Error names the input.
+  FrameReport paint(const LoadedJob& loaded, Moment moment);
+  /// The same for a picture that stands alone: it warns, and says why, if nothing is visible, and
+  /// prints `--stats`.
+  void paint_still(const LoadedJob& loaded, Moment moment);
+
+  const Image& image() const { return image_; }
+  const DrawList& list() const { return list_; }
+
+ private:
+  const SceneOptions* options_;
+  FrameRenderer renderer_;
+  DrawList list_;
+  Image image_;
+};
+
+}  // namespace pinhole::cli

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "core/draw_list.hpp"
+#include "pinhole/scene.hpp"
+#include "scene/moment.hpp"
+
+namespace pinhole {
+
+inline constexpr std::int64_t kMaxFrames = 10'000'000;
+inline constexpr double kMaxFps = 10'000;
+inline constexpr double kMaxSeconds = 1e9;
+
+/// A checked, compiled and immutable scene. Copies share it, and any number of threads may
+/// evaluate it at once. Errors name the place in the scene, but not its file.
+class PreparedScene {
+ public:
+  explicit PreparedScene(const Scene& scene);
+
+  Size size() const;  ///< Of the image, `scale` included.
+  Camera::Type camera_type() const;
+  double fps() const;
+  std::optional<double> duration() const;
+  /// round(duration × fps), from 1 to kMaxFrames; 0 without a duration.
+  std::int64_t frame_count() const;
+  /// Whether it has a duration and anything in it depends on the time.
+  bool is_animated() const;
+
+  Moment at_time(double seconds) const { return {seconds, seconds * fps()}; }
+  Moment at_frame(std::int64_t frame) const {
+    return {static_cast<double>(frame) / fps(), static_cast<double>(frame)};
+  }
+
+  /// Whether the camera follows the contents, so that moving or rescaling them all may not show.
+  bool is_framed_automatically() const;
+  /// The box around the contents in the world, over the whole duration if there is one.
+  Box content_bounds() const;
+
+  /// Overwrites `list`, reusing its memory, on the current arena's threads. The list points into
+  /// this scene.
+  void evaluate(Moment moment, DrawList& list) const;
+
+ private:
+  struct Parts;
+  std::shared_ptr<const Parts> parts_;
+};
+
+}  // namespace pinhole
