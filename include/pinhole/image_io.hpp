@@ -8,6 +8,7 @@
 
 #include "pinhole/buffer.hpp"
 #include "pinhole/image.hpp"
+#include "pinhole/stored_image.hpp"
 
 // Image files. Everything here throws Error with the cause, and with the path where there is one.
 namespace pinhole {
@@ -24,6 +25,9 @@ struct PngText {
 /// Channels::rgba if the file can hold transparency.
 Image decode_image(std::span<const std::uint8_t> bytes);
 Image load_image(const std::filesystem::path& path);
+
+/// A PNG's samples as they are stored, for `compare`: no gamma or colour profile is applied.
+StoredImage load_png(const std::filesystem::path& path);
 
 /// Compresses on the current arena's threads. The bytes depend on the image and the text alone.
 Buffer<std::uint8_t> encode_png(const Image& image, std::span<const PngText> text = {});

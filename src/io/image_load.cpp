@@ -1,43 +1,74 @@
+#include <climits>
 #include <cstring>
 #include <memory>
 
 #include "core/fail.hpp"
-#include "io/png_chunks.hpp"
+#include "io/png_reader.hpp"
 #include "pinhole/image_io.hpp"
 
 #define STB_IMAGE_STATIC
+#define STB_IMAGE_IMPLEMENTATION
 #define STBI_ONLY_JPEG
-#define STBI_ONLY_PNG
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
-// Its vector code may round differently from its plain code, and textures reach goldens.
-#define STBI_NO_SIMD
-#ifndef __clang_analyzer__
-#define STB_IMAGE_IMPLEMENTATION
-#endif
 #pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb_image.h>
 
 namespace pinhole {
+namespace {
 
-Image decode_image(std::span<const std::uint8_t> bytes) {
+/// stb's vector code is written to give the same samples as its plain code.
+Image decode_jpeg(std::span<const std::uint8_t> bytes) {
+  if (bytes.size() > INT_MAX) fail("the JPEG has {} bytes; the limit is {}", bytes.size(), INT_MAX);
+  const int length = bytes.size();
   Size size;
-  int channels = 0;
+  if (stbi_info_from_memory(bytes.data(), length, &size.width, &size.height, nullptr) == 0) {
+    fail("corrupt JPEG, or of a kind other than 8-bit baseline or progressive");
+  }
+  Image image(size, Channels::rgb);
   const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
-      stbi_load_from_memory(bytes.data(), bytes.size(), &size.width, &size.height, &channels, 4),
+      stbi_load_from_memory(bytes.data(), length, &size.width, &size.height, nullptr, 4),
       &stbi_image_free);
-  if (!pixels) fail("not a PNG or JPEG file: {}", stbi_failure_reason());
-  Image image(size, channels % 2 == 0 ? Channels::rgba : Channels::rgb);
+  if (!pixels) fail("corrupt or truncated JPEG: {}", stbi_failure_reason());
   std::memcpy(image.pixels().data(), pixels.get(), image.pixels().size_bytes());
   return image;
 }
 
+StoredImage decode_stored(std::span<const std::uint8_t> bytes) {
+  StoredImage stored;
+  decode_png(split_png(bytes), stored);
+  return stored;
+}
+
+/// Puts the path before any complaint about the contents.
+template <class Parse>
+auto parse_image_file(const std::filesystem::path& path, Parse parse) {
+  const Bytes bytes = read_file(path, kMaxImageFileBytes);
+  try {
+    return parse(bytes);
+  } catch (const Error& error) {
+    fail("{}: {}", path.string(), error.what());
+  }
+}
+
+}  // namespace
+
+Image decode_image(std::span<const std::uint8_t> bytes) {
+  if (as_text(bytes).starts_with("\xff\xd8")) return decode_jpeg(bytes);
+  if (!bytes.empty() && bytes[0] != 0x89) fail("not a PNG or JPEG file");
+  return decode_stored(bytes).image;
+}
+
 Image load_image(const std::filesystem::path& path) {
-  return decode_image(read_file(path, kMaxImageFileBytes));
+  return parse_image_file(path, decode_image);
+}
+
+StoredImage load_png(const std::filesystem::path& path) {
+  return parse_image_file(path, decode_stored);
 }
 
 std::vector<PngText> read_png_text(const std::filesystem::path& path) {
-  return png_text(split_png(read_file(path, kMaxImageFileBytes)));
+  return parse_image_file(path, [](const Bytes& bytes) { return png_text(split_png(bytes)); });
 }
 
 }  // namespace pinhole

@@ -9,8 +9,6 @@
 namespace pinhole {
 namespace {
 
-constexpr std::size_t kFraming = 12;  ///< Four bytes each of length, type and checksum.
-
 std::uint32_t checksum(const PngChunk& chunk) {
   const std::uint32_t of_type = libdeflate_crc32(0, chunk.type.data(), chunk.type.size());
   if (chunk.data.empty()) return of_type;
@@ -40,18 +38,18 @@ std::vector<PngChunk> split_png(std::span<const std::uint8_t> file) {
   check_signature(as_text(file));
   std::vector<PngChunk> chunks;
   for (std::size_t at = kPngSignature.size(); chunks.empty() || chunks.back().type != "IEND";) {
-    if (file.size() - at < kFraming) fail("truncated PNG: it ends before its IEND chunk");
+    if (file.size() - at < kPngChunkFraming) fail("truncated PNG: it ends before its IEND chunk");
     const std::size_t length = read_big_endian(&file[at]);
     const std::string_view type = as_text(file.subspan(at + 4, 4));
     if (!std::ranges::all_of(type, is_letter)) fail("corrupt PNG: no chunk at byte {}", at);
-    if (file.size() - at - kFraming < length) {
+    if (file.size() - at - kPngChunkFraming < length) {
       fail("truncated PNG: it ends within the {} chunk at byte {}", type, at);
     }
     chunks.push_back({type, file.subspan(at + 8, length)});
     if (checksum(chunks.back()) != read_big_endian(&file[at + 8 + length])) {
       fail("corrupt PNG: wrong checksum in the {} chunk at byte {}", type, at);
     }
-    at += kFraming + length;
+    at += kPngChunkFraming + length;
   }
   if (chunks.front().type != "IHDR") fail("corrupt PNG: it does not begin with an IHDR chunk");
   return chunks;

@@ -12,6 +12,8 @@
 namespace pinhole {
 
 inline constexpr std::string_view kPngSignature = "\x89PNG\r\n\x1a\n";
+/// Four bytes each of length, type and checksum.
+inline constexpr std::size_t kPngChunkFraming = 12;
 /// Room for the largest image, 16-bit RGBA, stored without compression.
 inline constexpr std::uint64_t kMaxImageFileBytes = std::uint64_t{3} << 30;
 

@@ -1,0 +1,174 @@
+#include "io/png_rows.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/kernels.hpp"
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "io/png_rows.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace pinhole::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+namespace {
+
+constexpr hn::ScalableTag<std::uint8_t> kBytes;
+constexpr hn::ScalableTag<std::uint32_t> kPixels;
+constexpr std::size_t kWidth = hn::MaxLanes(kBytes);
+
+// Bytes can only be shuffled within blocks of 16, so RGBA and RGB convert in two steps: between
+// four pixels and three words in each block, and between those blocks and a gapless vector.
+constexpr std::uint8_t kPackBlock[16]{0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0};
+constexpr std::uint8_t kSpreadBlock[16]{0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11, 0};
+constexpr std::int32_t kPackWords[16]{0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0};
+constexpr std::int32_t kSpreadWords[16]{0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11, 0};
+
+auto word_order(const std::int32_t* table) {
+  const hn::RebindToSigned<decltype(kPixels)> tag;
+  return hn::IndicesFromVec(kPixels, hn::And(hn::LoadU(tag, table), hn::Set(tag, kWidth / 4 - 1)));
+}
+
+void subtract(std::span<const Rgba8> row, std::span<const Rgba8> above, int channels,
+              std::uint8_t* out) {
+  const auto* now = reinterpret_cast<const std::uint8_t*>(row.data());
+  const auto* before = reinterpret_cast<const std::uint8_t*>(above.data());
+  const auto pack_block = hn::LoadDup128(kBytes, kPackBlock);
+  const auto pack_words = word_order(kPackWords);
+  std::size_t at = 0;
+  for (; at + kWidth <= row.size_bytes(); at += kWidth, out += kWidth / 4 * channels) {
+    auto change = hn::Sub(hn::LoadU(kBytes, now + at), hn::LoadU(kBytes, before + at));
+    if (channels == 3) {
+      const auto blocks = hn::BitCast(kPixels, hn::TableLookupBytes(change, pack_block));
+      change = hn::BitCast(kBytes, hn::TableLookupLanes(blocks, pack_words));
+    }
+    hn::StoreU(change, kBytes, out);
+  }
+  for (; at < row.size_bytes(); at += 4) {
+    for (int i = 0; i < channels; ++i) *out++ = now[at + i] - before[at + i];
+  }
+}
+
+void add_alpha(const std::uint8_t* rgb, std::span<Rgba8> out) {
+  const auto spread_block = hn::LoadDup128(kBytes, kSpreadBlock);
+  const auto spread_words = word_order(kSpreadWords);
+  const auto opaque = hn::BitCast(kBytes, hn::Set(kPixels, 0xff000000));
+  std::size_t x = 0;
+  for (; x + kWidth / 4 <= out.size(); x += kWidth / 4) {
+    const auto words = hn::BitCast(kPixels, hn::LoadU(kBytes, rgb + 3 * x));
+    const auto blocks = hn::BitCast(kBytes, hn::TableLookupLanes(words, spread_words));
+    hn::StoreU(hn::Or(hn::TableLookupBytes(blocks, spread_block), opaque), kBytes, &out[x].r);
+  }
+  for (; x < out.size(); ++x) out[x] = {rgb[3 * x], rgb[3 * x + 1], rgb[3 * x + 2], 255};
+}
+
+std::size_t common_prefix(const std::uint8_t* a, const std::uint8_t* b, std::size_t limit) {
+  for (std::size_t at = 0; at < limit; at += kWidth) {
+    const auto differs = hn::Ne(hn::LoadU(kBytes, a + at), hn::LoadU(kBytes, b + at));
+    const std::intptr_t first = hn::FindFirstTrue(kBytes, differs);
+    if (first >= 0) return std::min(at + first, limit);
+  }
+  return limit;
+}
+
+// Three filters predict from the pixel to the left, so they go a pixel at a time, with a lane for
+// each of its bytes. Spare lanes write bytes that the next pixel overwrites.
+constexpr hn::Full128<std::int16_t> kSamples;
+constexpr hn::Full64<std::uint8_t> kSampleBytes;
+using Samples = hn::Vec<decltype(kSamples)>;
+
+Samples load_pixel(const std::uint8_t* bytes) {
+  return hn::PromoteTo(kSamples, hn::LoadU(kSampleBytes, bytes));
+}
+
+/// Adds modulo 256, stores the pixel and returns it.
+Samples restore_pixel(const std::uint8_t* filtered, Samples prediction, std::uint8_t* out) {
+  const hn::Full128<std::uint8_t> halves;
+  const Samples pixel = hn::BitCast(kSamples, hn::Add(hn::BitCast(halves, load_pixel(filtered)),
+                                                      hn::BitCast(halves, prediction)));
+  hn::StoreU(hn::DemoteTo(kSampleBytes, pixel), kSampleBytes, out);
+  return pixel;
+}
+
+/// Whichever of the three is nearest to left + up - corner. That is the higher of left and up if
+/// the corner lies in or below the lowest third between them, the lower if in or above the highest.
+Samples paeth(Samples left, Samples up, Samples corner) {
+  const Samples pivot = hn::Sub(hn::Sub(hn::Add(corner, hn::Add(corner, corner)), up), left);
+  const Samples low = hn::Min(left, up);
+  const Samples high = hn::Max(left, up);
+  return hn::IfThenElse(hn::Gt(pivot, low), hn::IfThenElse(hn::Gt(high, pivot), corner, low), high);
+}
+
+void undo_paeth(std::span<const std::uint8_t> filtered, const std::uint8_t* above,
+                std::size_t pixel_bytes, std::uint8_t* out) {
+  const std::size_t stretch = kWidth / pixel_bytes * pixel_bytes;
+  const auto in_pixel = hn::FirstN(kSamples, pixel_bytes);
+  Samples left = hn::Zero(kSamples);
+  Samples corner = left;
+  for (std::size_t at = 0; at < filtered.size();) {
+    // Where left equals corner the prediction is up, so zeros from there on repeat the row above.
+    if (hn::AllTrue(kBytes, hn::Eq(hn::LoadU(kBytes, &filtered[at]), hn::Zero(kBytes))) &&
+        hn::AllFalse(kSamples, hn::And(in_pixel, hn::Ne(left, corner)))) {
+      hn::StoreU(hn::LoadU(kBytes, above + at), kBytes, out + at);
+      at += stretch;
+      left = corner = load_pixel(above + at - pixel_bytes);
+      continue;
+    }
+    for (const std::size_t end = std::min(at + stretch, filtered.size()); at < end;
+         at += pixel_bytes) {
+      const Samples up = load_pixel(above + at);
+      left = restore_pixel(&filtered[at], paeth(left, up, corner), out + at);
+      corner = up;
+    }
+  }
+}
+
+void unfilter(PngFilter filter, std::span<const std::uint8_t> filtered, const std::uint8_t* above,
+              std::size_t pixel_bytes, std::uint8_t* out) {
+  Samples left = hn::Zero(kSamples);
+  switch (filter) {
+    case PngFilter::none:
+      std::memcpy(out, filtered.data(), filtered.size());
+      break;
+    case PngFilter::sub:
+      for (std::size_t at = 0; at < filtered.size(); at += pixel_bytes) {
+        left = restore_pixel(&filtered[at], left, out + at);
+      }
+      break;
+    case PngFilter::up:
+      for (std::size_t at = 0; at < filtered.size(); at += kWidth) {
+        const auto sum = hn::Add(hn::LoadU(kBytes, &filtered[at]), hn::LoadU(kBytes, above + at));
+        hn::StoreU(sum, kBytes, out + at);
+      }
+      break;
+    case PngFilter::average:
+      for (std::size_t at = 0; at < filtered.size(); at += pixel_bytes) {
+        const Samples mean = hn::ShiftRight<1>(hn::Add(left, load_pixel(above + at)));
+        left = restore_pixel(&filtered[at], mean, out + at);
+      }
+      break;
+    case PngFilter::paeth:
+      undo_paeth(filtered, above, pixel_bytes, out);
+      break;
+  }
+}
+
+}  // namespace
+
+PngRowKernels row_kernels() {
+  return {subtract, common_prefix, unfilter, add_alpha};
+}
+
+}  // namespace pinhole::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pinhole {
+
+PngRowKernels png_row_kernels(Simd simd) {
+  return PINHOLE_KERNEL(simd, row_kernels)();
+}
+
+}  // namespace pinhole
+#endif

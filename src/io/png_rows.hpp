@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "pinhole/color.hpp"
+#include "pinhole/simd.hpp"
+
+namespace pinhole {
+
+/// What a PNG row's bytes have had taken from them (PNG specification, 9.2).
+enum class PngFilter : std::uint8_t { none, sub, up, average, paeth };
+
+/// The kernels may read, and write, this far past the end of a row of bytes.
+inline constexpr std::size_t kRowPadding = 64;
+
+using CommonPrefix = std::size_t (*)(const std::uint8_t* a, const std::uint8_t* b,
+                                     std::size_t limit);
+
+struct PngRowKernels {
+  /// The `up` filter, keeping 3 or 4 channels.
+  void (*subtract)(std::span<const Rgba8> row, std::span<const Rgba8> above, int channels,
+                   std::uint8_t* out);
+  /// How many bytes are equal, up to `limit`.
+  CommonPrefix common_prefix;
+  /// `pixel_bytes` is from 1 to 8. `out` overlaps neither input.
+  void (*unfilter)(PngFilter filter, std::span<const std::uint8_t> filtered,
+                   const std::uint8_t* above, std::size_t pixel_bytes, std::uint8_t* out);
+  void (*add_alpha)(const std::uint8_t* rgb, std::span<Rgba8> out);
+};
+
+PngRowKernels png_row_kernels(Simd simd);
+
+}  // namespace pinhole
