@@ -9,7 +9,7 @@ namespace pinhole {
 namespace {
 
 /// The least mean length of a dash and its gap, in pixels, that is drawn dash by dash.
-constexpr double kFinestPitch = 0.125;
+constexpr double kFinestPitch = 0.25;
 
 /// How much of a gap the two caps that reach into it cover.
 double capped_length(const Stroke& stroke) {

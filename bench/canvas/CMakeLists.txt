@@ -1,0 +1,6 @@
+pkg_check_modules(cairo IMPORTED_TARGET cairo)
+if(cairo_FOUND)
+  add_executable(bench_canvas canvas_bench.cpp)
+  target_link_libraries(bench_canvas PRIVATE pinhole pinhole_private PkgConfig::cairo)
+  target_include_directories(bench_canvas PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+endif()

@@ -1,0 +1,102 @@
+#include "canvas/canvas_renderer.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <numeric>
+
+#include "canvas/point_marks.hpp"
+#include "canvas/tile_painter.hpp"
+#include "core/parallel.hpp"
+#include "strokes/stroke_marks.hpp"
+
+namespace pinhole {
+namespace {
+
+/// The tiles of a band that a piece may touch.
+struct TileSpan {
+  const Piece* piece;
+  int first;
+  int end;
+};
+
+TileSpan tiles_of(const Piece& piece, int band, int width) {
+  const auto top = static_cast<float>(band * kTileHeight);
+  const float bottom = top + kTileHeight;
+  auto left = static_cast<float>(width);
+  float right = 0;
+  for (std::size_t from = 0; from < 4; ++from) {
+    const std::size_t to = (from + 1) % 4;
+    const float enters = std::clamp(piece.y[from], top, bottom);
+    const float leaves = std::clamp(piece.y[to], top, bottom);
+    if (enters == leaves) continue;
+    const float slope = (piece.x[to] - piece.x[from]) / (piece.y[to] - piece.y[from]);
+    const float first = piece.x[from] + (enters - piece.y[from]) * slope;
+    const float second = piece.x[from] + (leaves - piece.y[from]) * slope;
+    left = std::min({left, first, second});
+    right = std::max({right, first, second});
+  }
+  left = std::max(left, 0.0F);
+  right = std::min(right, static_cast<float>(width) - 0.5F);
+  if (!(left <= right)) return {&piece, 0, 0};
+  return {&piece, static_cast<int>(left) / kTileWidth, static_cast<int>(right) / kTileWidth + 1};
+}
+
+}  // namespace
+
+bool CanvasRenderer::render(const DrawList& list, Image& image) {
+  gather_pieces(list);
+  const Rgba8 background = to_rgba8(list.background);
+  std::atomic<bool> inked = false;
+  parallel_ranges(band_count(list.size), 1, [&](std::size_t band, std::size_t /*end*/) {
+    if (paint_band(static_cast<int>(band), background, image)) inked = true;
+  });
+  return inked;
+}
+
+void CanvasRenderer::gather_pieces(const DrawList& list) {
+  constexpr std::size_t kMostBins = 32;
+  constexpr std::size_t kLeastDrawsPerBin = 16;
+  const std::size_t draws_per_bin = std::max(kLeastDrawsPerBin, list.draws.size() / kMostBins + 1);
+  bins_.resize((list.draws.size() + draws_per_bin - 1) / draws_per_bin);
+
+  const glm::dmat4 clip_from_world = reversed_clip_from_world(list.view);
+  std::atomic<std::size_t> pieces_in_frame = 0;
+  parallel_ranges(list.draws.size(), draws_per_bin, [&](std::size_t begin, std::size_t end) {
+    PieceBin& bin = bins_[begin / draws_per_bin];
+    bin.reset(list.size, pieces_in_frame);
+    std::uint32_t layer = 0;
+    const MarkSink sink = [&bin, &layer](std::span<const Mark> marks) { bin.add(marks, layer); };
+    for (std::size_t index = begin; index < end; ++index) {
+      const Draw& draw = list.draws[index];
+      if (!draw.stroke && !draw.points) continue;
+      const ClipRows<float> clip_from_mesh = clip_rows(clip_from_world, draw);
+      layer = 2 * index;
+      if (draw.stroke) stroke_marks(list, draw, *draw.stroke, clip_from_mesh, simd_, sink);
+      ++layer;
+      if (draw.points) point_marks(list, draw, *draw.points, clip_from_mesh, sink);
+    }
+  });
+}
+
+bool CanvasRenderer::paint_band(int band, Rgba8 background, Image& image) const {
+  // A counting sort by tile, which keeps the layers in order.
+  const int tiles = (image.width() + kTileWidth - 1) / kTileWidth;
+  std::vector<std::size_t> starts(tiles + 2, 0);
+  Buffer<TileSpan> spans;
+  for (const PieceBin& bin : bins_) {
+    for (const std::uint32_t index : bin.in_band(band)) {
+      const TileSpan span = tiles_of(bin.piece(index), band, image.width());
+      for (int tile = span.first; tile < span.end; ++tile) ++starts[tile + 2];
+      spans.push_back(span);
+    }
+  }
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  Buffer<const Piece*> pieces(starts.back());
+  for (const TileSpan& span : spans) {
+    for (int tile = span.first; tile < span.end; ++tile) pieces[starts[tile + 1]++] = span.piece;
+  }
+  starts.pop_back();
+  return paint_tiles({band, starts, pieces, background}, simd_, image);
+}
+
+}  // namespace pinhole

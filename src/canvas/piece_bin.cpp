@@ -1,0 +1,37 @@
+#include "canvas/piece_bin.hpp"
+
+#include <algorithm>
+
+#include "core/fail.hpp"
+
+namespace pinhole {
+
+void PieceBin::reset(Size size, std::atomic<std::size_t>& pieces_in_frame) {
+  pieces_.clear();
+  bands_.resize(band_count(size));
+  for (auto& band : bands_) band.clear();
+  pieces_in_frame_ = &pieces_in_frame;
+}
+
+void PieceBin::add(std::span<const Mark> marks, std::uint32_t layer) {
+  // Counting in lots keeps the threads from contending for the counter.
+  constexpr std::size_t kLot = 4096;
+  const int last_band = static_cast<int>(bands_.size()) - 1;
+  const std::lock_guard lock(adding_);
+  for (const Mark& mark : marks) {
+    const auto index = static_cast<std::uint32_t>(pieces_.size());
+    if (index % kLot == kLot - 1 && (*pieces_in_frame_ += kLot) > kMaxPiecesPerFrame) {
+      fail("the canvas renderer draws at most {} segments, dashes, caps and points a frame",
+           kMaxPiecesPerFrame);
+    }
+    pieces_.push_back({mark.x, mark.y, mark.color, mark.sequence, layer});
+    const float top = std::min(std::min(mark.y[0], mark.y[1]), std::min(mark.y[2], mark.y[3]));
+    const float bottom = std::max(std::max(mark.y[0], mark.y[1]), std::max(mark.y[2], mark.y[3]));
+    const int last = std::min(static_cast<int>(bottom) / kTileHeight, last_band);
+    for (int band = std::max(static_cast<int>(top), 0) / kTileHeight; band <= last; ++band) {
+      bands_[band].push_back(index);
+    }
+  }
+}
+
+}  // namespace pinhole
