@@ -1,5 +1,9 @@
 #include "canvas/canvas_renderer.hpp"
 
+#include "core/kernels.hpp"
+
+#include <hwy/highway.h>
+
 #include <algorithm>
 #include <atomic>
 #include <numeric>
@@ -12,6 +16,8 @@
 namespace pinhole {
 namespace {
 
+namespace hn = hwy::HWY_NAMESPACE;
+
 /// The tiles of a band that a piece may touch.
 struct TileSpan {
   const Piece* piece;
@@ -22,23 +28,24 @@ struct TileSpan {
 TileSpan tiles_of(const Piece& piece, int band, int width) {
   const auto top = static_cast<float>(band * kTileHeight);
   const float bottom = top + kTileHeight;
-  auto left = static_cast<float>(width);
-  float right = 0;
-  for (std::size_t from = 0; from < 4; ++from) {
-    const std::size_t to = (from + 1) % 4;
-    const float enters = std::clamp(piece.y[from], top, bottom);
-    const float leaves = std::clamp(piece.y[to], top, bottom);
-    if (enters == leaves) continue;
-    const float slope = (piece.x[to] - piece.x[from]) / (piece.y[to] - piece.y[from]);
-    const float first = piece.x[from] + (enters - piece.y[from]) * slope;
-    const float second = piece.x[from] + (leaves - piece.y[from]) * slope;
-    left = std::min({left, first, second});
-    right = std::max({right, first, second});
-  }
-  left = std::max(left, 0.0F);
-  right = std::min(right, static_cast<float>(width) - 0.5F);
-  if (!(left <= right)) return {&piece, 0, 0};
-  return {&piece, static_cast<int>(left) / kTileWidth, static_cast<int>(right) / kTileWidth + 1};
+  const hn::Full128<float> d;
+  // One side a lane: where it enters and leaves the band.
+  const auto x = LoadU(d, piece.x.data());
+  const auto y = LoadU(d, piece.y.data());
+  const auto enters = Clamp(y, Set(d, top), Set(d, bottom));
+  const auto leaves = Shuffle0321(enters);
+  const auto x_at = [&](auto level) {
+    return x + (Shuffle0321(x) - x) * ((level - y) / (Shuffle0321(y) - y));
+  };
+  const auto misses = enters == leaves;
+  const auto lefts = IfThenElse(misses, Set(d, kMaxImageSide), Min(x_at(enters), x_at(leaves)));
+  const float left = GetLane(MinOfLanes(d, lefts));
+  const float right =
+      GetLane(MaxOfLanes(d, IfThenZeroElse(misses, Max(x_at(enters), x_at(leaves)))));
+  const int first = std::max(static_cast<int>(left), 0);
+  const int last = std::min(static_cast<int>(right), width - 1);
+  if (right <= 0 || first > last) return {&piece, 0, 0};
+  return {&piece, first / kTileWidth, last / kTileWidth + 1};
 }
 
 }  // namespace

@@ -35,11 +35,12 @@ inline constexpr int kTileStride = 32;
 inline constexpr int kTilePixels = kTileStride * kTileHeight;
 inline constexpr int kMostLanes = 16;
 
-/// Steps of 23/64 make the samples a nearly hexagonal lattice. The table wraps round.
+/// The shift of line 4 · i + k is at [k][i], wrapping round. Steps of 23/64 make the samples a
+/// nearly hexagonal lattice.
 inline constexpr auto kLineShifts = [] {
-  std::array<float, kLines + kMostLanes> shifts{};
-  for (int line = 0; line < kLines + kMostLanes; ++line) {
-    shifts[line] = (static_cast<float>(line * 23 % kLines) + 0.5F) / kLines;
+  std::array<std::array<float, 2 * kLines / 4>, 4> shifts{};
+  for (int line = 0; line < 2 * kLines; ++line) {
+    shifts[line % 4][line / 4] = (static_cast<float>(line * 23 % kLines) + 0.5F) / kLines;
   }
   return shifts;
 }();
@@ -47,30 +48,37 @@ inline constexpr auto kLineShifts = [] {
 class TileCoverage {
  public:
   /// Adds a piece to the union, for a tile whose top left pixel is (left, top). Returns the pixels
-  /// that it may have changed.
-  HWY_INLINE std::span<const std::uint16_t> add(const Piece& piece, int left, int top) {
+  /// that it may have changed, with room for three more behind them.
+  HWY_INLINE std::span<std::uint16_t> add(const Piece& piece, int left, int top) {
     const Outline outline = outline_in_tile(piece, left, top);
     const std::span pixels = list_pixels(outline);
     if (pixels.empty()) return pixels;
     const int first_row = pixels.front() / kTileStride;
     const int end_row = pixels.back() / kTileStride + 1;
     cross_lines(outline, first_row * kLines, end_row * kLines);
-    for (const unsigned pixel : pixels) fill_between_crossings(pixel);
+    for (const std::size_t pixel : pixels) fill_between_crossings(pixel);
     return pixels;
   }
 
-  HWY_INLINE int covered_samples(unsigned pixel) const {
-    int count = 0;
-    HWY_UNROLL(8)
-    for (int at = 0; at < kLines; at += sizeof(std::uint64_t)) {
-      std::uint64_t word = 0;
-      std::memcpy(&word, samples_[pixel] + at, sizeof word);
-      count += static_cast<int>(hwy::PopCount(word));
+  /// The covered samples of four pixels. Sharing one sum across the lanes makes that cheaper.
+  HWY_INLINE hn::Vec128<std::int32_t> count_samples(const std::uint16_t* pixels) const {
+    const Bytes d;
+    const hn::Repartition<std::uint64_t, Bytes> longs;
+    auto packed = Zero(longs);
+    HWY_UNROLL(4)
+    for (int k = 3; k >= 0; --k) {
+      auto counts = Zero(d);
+      HWY_UNROLL(4)
+      for (std::size_t at = 0; at < kLines; at += Lanes(d)) {
+        counts = counts + PopulationCount(Load(d, samples_[pixels[k]] + at));
+      }
+      packed = hn::ShiftLeft<16>(packed) + SumsOf8(counts);
     }
-    return count;
+    const auto sums = Set(hn::Full64<std::uint64_t>(), GetLane(SumOfLanes(longs, packed)));
+    return PromoteTo(hn::Full128<std::int32_t>(), BitCast(hn::Full64<std::uint16_t>(), sums));
   }
 
-  HWY_INLINE void clear(unsigned pixel) { clear_lines(samples_[pixel]); }
+  HWY_INLINE void clear(std::size_t pixel) { clear_lines(samples_[pixel]); }
 
  private:
   using Floats = hn::CappedTag<float, kMostLanes>;
@@ -103,7 +111,7 @@ class TileCoverage {
   }
 
   /// Row by row, the pixels between the outline's leftmost and rightmost points in that row.
-  HWY_INLINE std::span<const std::uint16_t> list_pixels(const Outline& outline) {
+  HWY_INLINE std::span<std::uint16_t> list_pixels(const Outline& outline) {
     const Floats d;
     const hn::RebindToSigned<Floats> ints;
     const auto& y = outline.y;
@@ -135,7 +143,8 @@ class TileCoverage {
       const auto pixels_per_column = Set(d, 1.0F / kColumns);
       const auto first = Floor(Max(left, Zero(d)) * pixels_per_column);
       const auto end = Min(Ceil(right * pixels_per_column), Set(d, kTileWidth));
-      StoreU(ConvertTo(ints, first), ints, firsts + row);
+      const auto pixel = top * Set(d, 1.0F * kTileStride / kLines) + first;
+      StoreU(ConvertTo(ints, pixel), ints, firsts + row);
       StoreU(ConvertTo(ints, Max(end - first, Zero(d))), ints, counts + row);
     }
 
@@ -144,7 +153,7 @@ class TileCoverage {
     std::size_t listed = 0;
     for (int row = first_row; row <= last_row; ++row) {
       for (std::size_t at = 0; at < kTileStride; at += Lanes(shorts)) {
-        const auto first = static_cast<std::uint16_t>(row * kTileStride + firsts[row] + at);
+        const auto first = static_cast<std::uint16_t>(firsts[row] + at);
         StoreU(Iota(shorts, 0) + Set(shorts, first), shorts, pixels_ + listed + at);
       }
       listed += counts[row];
@@ -182,29 +191,54 @@ class TileCoverage {
     }
   }
 
-  /// For each line, the number of the tile's samples that lie left of a side. It counts from the
-  /// side's upper end, so two pieces that share the side agree. It may write past `end`.
+  /// For each line, the number of the tile's samples that lie left of a side. It writes kLines at
+  /// a time, so it may write past `end`.
   static HWY_INLINE void cross_side(float x, float y, float columns_per_line, int begin, int end,
                                     std::uint8_t* crossings) {
+    if (begin >= end) return;
+    // A float from 2¹⁵ up holds 8.8 fixed point in its low half, which saves converting it.
+    constexpr float kFixedPoint = 32768;
     const Floats d;
-    const hn::RebindToSigned<Floats> ints;
-    const hn::Rebind<std::uint8_t, Floats> bytes;
-    auto centres = Iota(d, 0.5F) + Set(d, static_cast<float>(begin));
-    for (int line = begin; line < end; line += static_cast<int>(Lanes(d))) {
-      const auto column = Set(d, x) + (centres - Set(d, y)) * Set(d, columns_per_line);
-      const auto shifted = column + LoadU(d, kLineShifts.data() + (line & (kLines - 1)));
-      const auto count = ConvertTo(ints, Min(shifted, Set(d, kTileWidth * kColumns)));
-      StoreU(DemoteTo(bytes, count), bytes, crossings + line);
-      centres = centres + Set(d, static_cast<float>(Lanes(d)));  // Exact: these are halves.
+    const hn::RebindToUnsigned<Floats> words;
+    const hn::Repartition<std::uint16_t, Floats> halves;
+    const hn::Repartition<std::uint8_t, Floats> bytes;
+    // Lane i stands for four lines, 4 · i + k, and packs their results into its four bytes.
+    for (int lane = 0; lane < kLines / 4; lane += static_cast<int>(Lanes(d))) {
+      const auto offsets_of = [&](unsigned k) HWY_ATTR {
+        const unsigned line = (begin + k) % kLines;
+        const auto ahead = Iota(d, 0) * Set(d, 4) + Set(d, static_cast<float>(4 * lane + k));
+        return ahead * Set(d, columns_per_line) +
+               LoadU(d, kLineShifts[line % 4].data() + line / 4 + lane);
+      };
+      const auto offsets0 = offsets_of(0);
+      const auto offsets1 = offsets_of(1);
+      const auto offsets2 = offsets_of(2);
+      const auto offsets3 = offsets_of(3);
+      auto column = Set(d, x + (static_cast<float>(begin) + 0.5F - y) * columns_per_line);
+      for (int line = begin; line < end; line += kLines) {
+        const auto biased = column + Set(d, kFixedPoint);
+        column = column + Set(d, kLines * columns_per_line);
+        const auto fixed = [&](hn::Vec<Floats> offsets) HWY_ATTR {
+          return BitCast(words, Clamp(biased + offsets, Set(d, kFixedPoint),
+                                      Set(d, kFixedPoint + kTileWidth * kColumns)));
+        };
+        const auto pair = [&](hn::Vec<Floats> low, hn::Vec<Floats> high) HWY_ATTR {
+          return BitCast(halves,
+                         OrAnd(hn::ShiftLeft<16>(fixed(high)), fixed(low), Set(words, 0xFFFF)));
+        };
+        const auto counts = OrAnd(hn::ShiftRight<8>(pair(offsets0, offsets2)),
+                                  pair(offsets1, offsets3), Set(halves, 0xFF00));
+        StoreU(BitCast(bytes, counts), bytes, crossings + line + 4 * lane);
+      }
     }
   }
 
   /// A sample is inside if it lies left of exactly one of its line's two crossings.
-  HWY_INLINE void fill_between_crossings(unsigned pixel) {
+  HWY_INLINE void fill_between_crossings(std::size_t pixel) {
     alignas(16) static constexpr std::uint8_t kLowBits[16] = {0, 1, 3, 7, 15, 31, 63, 127, 255};
     const Bytes d;
     const auto columns_before = Set(d, static_cast<std::uint8_t>(pixel % kTileStride * kColumns));
-    const unsigned first_line = pixel / kTileStride * kLines;
+    const std::size_t first_line = pixel / kTileStride * kLines;
     const auto left_of = [&](const std::uint8_t* crossings) HWY_ATTR {
       const auto count = Min(SaturatedSub(Load(d, crossings), columns_before), Set(d, kColumns));
       return TableLookupBytes(LoadDup128(d, kLowBits), count);

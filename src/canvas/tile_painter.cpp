@@ -1,6 +1,7 @@
 #include "canvas/tile_painter.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <memory>
 
 #include "core/kernels.hpp"
@@ -15,29 +16,33 @@ HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
 namespace {
 
+using Floats = hn::CappedTag<float, kMostLanes>;
 /// One colour in a vector: red, green, blue and alpha from 0 to 255, premultiplied.
 using Channels4 = hn::Full128<float>;
 using Paint = hn::Vec<Channels4>;
 
 HWY_INLINE Paint opaque_paint(Rgba8 color) {
-  const std::array<std::int32_t, 4> levels{color.r, color.g, color.b, 255};
-  return ConvertTo(Channels4(), LoadU(hn::Full128<std::int32_t>(), levels.data()));
-}
-
-HWY_INLINE float opacity_per_sample(Rgba8 color) {
-  return static_cast<float>(color.a) / (255 * kSamples);
+  const hn::Full32<std::uint32_t> word;
+  const auto opaque = Set(word, std::bit_cast<std::uint32_t>(color) | 0xFF000000);
+  const auto levels = BitCast(hn::Full32<std::uint8_t>(), opaque);
+  return ConvertTo(Channels4(), PromoteTo(hn::Full128<std::int32_t>(), levels));
 }
 
 class TilePainter {
  public:
-  bool inked() const { return ink_ > 0; }
+  bool inked() const { return inked_; }
 
   void paint(std::span<const Piece*> pieces, int left, int top, Rgba8 background) {
     left_ = left;
     top_ = top;
     const Channels4 d;
     const Paint ground = opaque_paint(background) * Set(d, static_cast<float>(background.a) / 255);
-    for (auto& pixel : colors_) Store(ground, d, pixel);
+    Store(ground, d, colors_[0]);
+    const Floats wide;
+    const auto grounds = LoadDup128(wide, colors_[0]);
+    for (std::size_t at = 0; at < kTilePixels; at += Lanes(wide) / 4)
+      Store(grounds, wide, colors_[at]);
+    is_opaque_ = background.a == 255;
 
     for (auto first = pieces.begin(); first != pieces.end();) {
       auto last = first + 1;
@@ -45,6 +50,7 @@ class TilePainter {
       for (; last != pieces.end() && (*last)->layer == (*first)->layer; ++last) {
         is_one_color &= (*last)->color == (*first)->color;
       }
+      ++layer_;
       if (is_one_color) {
         paint_plain_layer({first, last});
       } else {
@@ -56,51 +62,75 @@ class TilePainter {
 
   /// Divides by alpha, as images hold straight alpha, and rounds to nearest.
   void store_row(int row, std::span<Rgba8> pixels) const {
-    const hn::CappedTag<float, kMostLanes> d;
-    const hn::RebindToSigned<decltype(d)> ints;
-    const hn::Rebind<std::uint8_t, decltype(d)> bytes;
-    const auto is_alpha = RebindMask(d, And(Iota(ints, 0), Set(ints, 3)) == Set(ints, 3));
+    // Adding 2²³ rounds a float to an integer, which its low bits then hold.
+    constexpr float kInteger = 8388608;
+    const Floats d;
+    const hn::RebindToUnsigned<Floats> words;
+    const auto is_alpha = RebindMask(d, And(Iota(words, 0), Set(words, 3)) == Set(words, 3));
     std::uint8_t levels[4 * kTileStride];
     for (std::size_t at = 0; at < sizeof levels; at += Lanes(d)) {
-      const auto paint = Load(d, colors_[row * kTileStride + at / 4]);
-      const auto alpha = hn::Broadcast<3>(paint);
-      const auto straight = IfThenElse(is_alpha, paint, paint * Set(d, 255) / alpha);
-      const auto shown = IfThenZeroElse(alpha < Set(d, 0.5F), straight);
-      StoreU(DemoteTo(bytes, ConvertTo(ints, shown + Set(d, 0.5F))), bytes, levels + at);
+      auto paint = Load(d, colors_[row * kTileStride + at / 4]);
+      if (!is_opaque_) {
+        const auto alpha = hn::Broadcast<3>(paint);
+        const auto straight = IfThenElse(is_alpha, paint, paint * Set(d, 255) / alpha);
+        paint = IfThenZeroElse(alpha <= Set(d, 0.5F), straight);
+      }
+      const auto rounded = And(BitCast(words, paint + Set(d, kInteger)), Set(words, 255));
+      StoreU(U8FromU32(rounded), hn::Rebind<std::uint8_t, Floats>(), levels + at);
     }
     std::memcpy(pixels.data(), levels, pixels.size_bytes());
   }
 
  private:
-  /// Adds pixels to those of the layer, each once.
-  HWY_INLINE std::size_t note_touched(std::span<const std::uint16_t> pixels, std::size_t count) {
+  using Pixels = std::span<std::uint16_t>;
+
+  /// Adds pixels to those that the layer has touched, each once.
+  HWY_INLINE Pixels note_touched(Pixels pixels, Pixels touched) {
+    std::size_t count = touched.size();
     for (const std::uint16_t pixel : pixels) {
       touched_[count] = pixel;
-      count += is_touched_[pixel] ? 0 : 1;
-      is_touched_[pixel] = true;
+      count += last_layer_[pixel] == layer_ ? 0 : 1;
+      last_layer_[pixel] = layer_;
     }
-    return count;
+    return {touched_.data(), count};
   }
 
-  void paint_plain_layer(std::span<const Piece*> pieces) {
-    std::size_t touched = 0;
-    for (const Piece* piece : pieces) {
-      touched = note_touched(coverage_.add(*piece, left_, top_), touched);
-    }
+  /// Calls `visit(pixel, weight · covered samples)`. Returns whether any of those is above zero.
+  template <class Visit>
+  HWY_INLINE bool for_each_count(Pixels pixels, float weight, const Visit& visit) {
     const Channels4 d;
-    const Paint paint = opaque_paint(pieces.front()->color);
-    const float opacity = opacity_per_sample(pieces.front()->color);
-    int ink = 0;
-    for (const unsigned pixel : std::span(touched_).first(touched)) {
-      const int samples = coverage_.covered_samples(pixel);
-      const Paint under = Load(d, colors_[pixel]);
-      const Paint share = Set(d, static_cast<float>(samples) * opacity);
-      Store(under + (paint - under) * share, d, colors_[pixel]);
-      ink |= samples;
-      coverage_.clear(pixel);
-      is_touched_[pixel] = false;
+    auto any = Zero(d);
+    // The unused end of a row is never covered, so it can fill up the last four.
+    std::fill_n(pixels.data() + pixels.size(), 3, kTileWidth);
+    for (std::size_t at = 0; at < pixels.size(); at += 4) {
+      const std::uint16_t* const four = pixels.data() + at;
+      const auto counts = ConvertTo(d, coverage_.count_samples(four)) * Set(d, weight);
+      any = Or(any, counts);
+      visit(four[0], hn::Broadcast<0>(counts));
+      visit(four[1], hn::Broadcast<1>(counts));
+      visit(four[2], hn::Broadcast<2>(counts));
+      visit(four[3], hn::Broadcast<3>(counts));
     }
-    if (opacity > 0) ink_ |= ink;
+    return !AllTrue(d, any == Zero(d));
+  }
+
+  HWY_INLINE void paint_plain_layer(std::span<const Piece*> pieces) {
+    Pixels touched;
+    for (const Piece* piece : pieces) {
+      const Pixels pixels = coverage_.add(*piece, left_, top_);
+      touched = pieces.size() == 1 ? pixels : note_touched(pixels, touched);
+    }
+    if (touched.empty()) return;
+    const Channels4 d;
+    const Rgba8 color = pieces.front()->color;
+    const Paint paint = opaque_paint(color);
+    const float opacity_per_sample = static_cast<float>(color.a) / (255 * kSamples);
+    inked_ |=
+        for_each_count(touched, opacity_per_sample, [&](std::size_t pixel, Paint share) HWY_ATTR {
+          const Paint under = Load(d, colors_[pixel]);
+          Store(under + (paint - under) * share, d, colors_[pixel]);
+          coverage_.clear(pixel);
+        });
   }
 
   /// Each sample takes the colour of the latest piece over it. Going from the latest back, those
@@ -108,28 +138,26 @@ class TilePainter {
   void paint_mixed_layer(std::span<const Piece*> pieces) {
     std::ranges::sort(pieces, std::greater(), &Piece::sequence);
     const Channels4 d;
-    std::size_t touched = 0;
+    Pixels touched;
     for (const Piece* piece : pieces) {
-      const std::span pixels = coverage_.add(*piece, left_, top_);
+      const Pixels pixels = coverage_.add(*piece, left_, top_);
       touched = note_touched(pixels, touched);
       const Paint paint = opaque_paint(piece->color) * Set(d, piece->color.a);
-      for (const unsigned pixel : pixels) {
-        const int samples = coverage_.covered_samples(pixel);
-        const Paint added = paint * Set(d, static_cast<float>(samples - counted_[pixel]));
+      for_each_count(pixels, 1, [&](std::size_t pixel, Paint samples) HWY_ATTR {
+        const Paint added = paint * (samples - Set(d, counted_[pixel]));
         // Integer sums do not depend on the order of the pieces that share a sequence number.
         Store(Load(Sums(), sums_[pixel]) + ConvertTo(Sums(), added), Sums(), sums_[pixel]);
-        counted_[pixel] = static_cast<std::uint16_t>(samples);
-      }
+        counted_[pixel] = GetLane(samples);
+      });
     }
-    for (const unsigned pixel : std::span(touched_).first(touched)) {
+    for (const std::size_t pixel : touched) {
       const Paint over = ConvertTo(d, Load(Sums(), sums_[pixel])) / Set(d, 255 * kSamples);
       const Paint shows_through = Set(d, 1) - hn::Broadcast<3>(over) / Set(d, 255);
       Store(over + Load(d, colors_[pixel]) * shows_through, d, colors_[pixel]);
-      ink_ |= sums_[pixel][3];
+      inked_ |= sums_[pixel][3] > 0;
       Store(Zero(Sums()), Sums(), sums_[pixel]);
       counted_[pixel] = 0;
       coverage_.clear(pixel);
-      is_touched_[pixel] = false;
     }
   }
 
@@ -138,12 +166,14 @@ class TilePainter {
   TileCoverage coverage_;
   alignas(64) float colors_[kTilePixels][4];
   alignas(64) std::int32_t sums_[kTilePixels][4] = {};
-  std::array<std::uint16_t, kTilePixels> counted_{};
-  std::array<std::uint16_t, kTilePixels + 1> touched_;
-  std::array<bool, kTilePixels> is_touched_{};
+  bool inked_ = false;
+  std::array<float, kTilePixels> counted_{};
+  std::array<std::uint16_t, kTilePixels> touched_;
+  std::array<std::size_t, kTilePixels> last_layer_{};
+  std::size_t layer_ = 0;  ///< Counts the layers of every tile so far.
+  bool is_opaque_ = true;
   int left_ = 0;
   int top_ = 0;
-  int ink_ = 0;
 };
 
 bool paint_band(const Band& band, Image& image) {

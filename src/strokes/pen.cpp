@@ -62,15 +62,22 @@ void Pen::draw_dashes(const Segment& segment, double from, double to, double ove
                       double overlap_after) {
   double dash_start = from - overlap_before;
   double place = from;
+  bool start_is_capped = false;
   while (place + cursor_.left < to) {
     place += cursor_.left;
     cursor_ = job_.dashes.next(cursor_);
     if (cursor_.is_dash()) {
       dash_start = place;
+      start_is_capped = true;
       cap(segment, place, -1);
-    } else if (cursor_.left <= closed_gap_ && place + cursor_.left < to) {
+      continue;
+    }
+    // Two dashes merge only between caps, as the caps that they lose might stick out past a vertex.
+    const DashCursor following = job_.dashes.next(cursor_);
+    if (start_is_capped && cursor_.left <= closed_gap_ &&
+        place + cursor_.left + following.left < to) {
       place += cursor_.left;
-      cursor_ = job_.dashes.next(cursor_);
+      cursor_ = following;
     } else {
       segment.add_rectangles(dash_start, place, marks_);
       cap(segment, place, 1);
