@@ -1,0 +1,232 @@
+#include "pinhole/compare.hpp"
+
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+#include "core/fail.hpp"
+#include "core/parallel.hpp"
+#include "diff/edge_rule.hpp"
+#include "diff/perceptual.hpp"
+
+namespace pinhole {
+namespace {
+
+constexpr Rgba8 kDiffering{255, 0, 0, 255};
+constexpr Rgba8 kForgiven{255, 220, 0, 255};
+
+struct Tally {
+  std::uint64_t compared = 0;
+  std::uint64_t differing = 0;
+  std::uint64_t forgiven = 0;
+  std::uint64_t squared_error = 0;
+  int max_delta = 0;
+  bool alpha_changed = false;
+  int left = kMaxImageSide, top = kMaxImageSide, right = -1, bottom = -1;
+
+  void add_bounds(int x0, int y0, int x1, int y1) {
+    left = std::min(left, x0);
+    top = std::min(top, y0);
+    right = std::max(right, x1);
+    bottom = std::max(bottom, y1);
+  }
+
+  void add(const Tally& other) {
+    compared += other.compared;
+    differing += other.differing;
+    forgiven += other.forgiven;
+    squared_error += other.squared_error;
+    max_delta = std::max(max_delta, other.max_delta);
+    alpha_changed |= other.alpha_changed;
+    add_bounds(other.left, other.top, other.right, other.bottom);
+  }
+};
+
+/// Grey, at a quarter of the contrast, over white. On whole words and within 16 bits, so that the
+/// compiler can vectorise it.
+void fade(std::span<const Rgba8> golden, std::span<Rgba8> out) {
+  for (std::size_t x = 0; x < golden.size(); ++x) {
+    const auto word = std::bit_cast<std::uint32_t>(golden[x]);
+    const std::uint16_t dark = 1020 - (word & 255) - (word >> 7 & 510) - (word >> 16 & 255);
+    const std::uint32_t grey = 255 - (static_cast<std::uint16_t>((dark >> 2) * (word >> 24)) >> 10);
+    const std::uint32_t faded = grey | grey << 8 | grey << 16 | 0xff000000;
+    std::memcpy(&out[x], &faded, sizeof faded);
+  }
+}
+
+/// Calls `visit(begin, end)` for the stretches of row `y` outside `ignored`, which is sorted by x.
+template <class Visit>
+void for_heeded_spans(std::span<const ImageRegion> ignored, int y, int width, Visit visit) {
+  int x = 0;
+  for (const ImageRegion& region : ignored) {
+    if (y < region.y || y - region.y >= region.height || region.x >= width) continue;
+    if (region.x > x) visit(x, region.x);
+    x = std::max(x, region.x + std::min(region.width, width));
+  }
+  if (x < width) visit(x, width);
+}
+
+template <class Pixel>
+struct Comparer {
+  using Grid = PixelGrid<Pixel>;
+
+  Grid golden;
+  Grid actual;
+  const Image& golden_8_bits;
+  const Image& actual_8_bits;
+  const CompareOptions& options;
+  Image* difference;
+
+  bool is_forgiven(int x, int y, int delta) const {
+    return delta <= options.tolerance * Grid::kLevel ||
+           (options.edges && fits_surroundings(actual.at(x, y), golden, x, y) &&
+            fits_surroundings(golden.at(x, y), actual, x, y)) ||
+           (options.perceptual && !looks_different(golden_8_bits, actual_8_bits, x, y,
+                                                   *options.perceptual, options.include_aa));
+  }
+
+  void compare_pixel(int x, int y, Tally& tally) const {
+    const Pixel before = golden.at(x, y);
+    const Pixel after = actual.at(x, y);
+    int delta = 0;
+    const auto add_channel = [&](int change) {
+      delta = std::max(delta, std::abs(change));
+      tally.squared_error += std::int64_t{change} * change;
+    };
+    add_channel(before.a - after.a);
+    if (before.a != 0 && after.a != 0) {
+      add_channel(before.r - after.r);
+      add_channel(before.g - after.g);
+      add_channel(before.b - after.b);
+    }
+    if (delta == 0) return;
+    tally.max_delta = std::max(tally.max_delta, delta);
+    tally.alpha_changed |= before.a != after.a;
+    const bool forgiven = is_forgiven(x, y, delta);
+    ++(forgiven ? tally.forgiven : tally.differing);
+    if (!forgiven) tally.add_bounds(x, y, x, y);
+    if (difference != nullptr) difference->at(x, y) = forgiven ? kForgiven : kDiffering;
+  }
+
+  void compare_span(int begin, int end, int y, Tally& tally) const {
+    const auto is_equal = [&](int x, int count) {
+      return std::memcmp(&golden.at(x, y), &actual.at(x, y), count * sizeof(Pixel)) == 0;
+    };
+    tally.compared += end - begin;
+    if (is_equal(begin, end - begin)) return;
+    constexpr int kStretch = 32;
+    for (int from = begin; from < end; from += kStretch) {
+      const int count = std::min(kStretch, end - from);
+      if (is_equal(from, count)) continue;
+      for (int x = from; x < from + count; ++x) compare_pixel(x, y, tally);
+    }
+  }
+
+  Tally count() const {
+    constexpr std::size_t kPixelsPerTask = 1 << 18;
+    const Size size = golden.size;
+    const std::size_t rows = kPixelsPerTask / size.width;
+    std::vector<ImageRegion> ignored = options.ignore;
+    std::ranges::sort(ignored, {}, &ImageRegion::x);
+    std::vector<Tally> parts((size.height + rows - 1) / rows);
+    parallel_ranges(size.height, rows, [&](int top, int bottom) {
+      Tally part;
+      for (int y = top; y < bottom; ++y) {
+        if (difference != nullptr) fade(golden_8_bits.row(y), difference->row(y));
+        for_heeded_spans(ignored, y, size.width,
+                         [&](int begin, int end) { compare_span(begin, end, y, part); });
+      }
+      parts[top / rows] = part;
+    });
+    Tally total;
+    for (const Tally& part : parts) total.add(part);
+    return total;
+  }
+
+  Comparison compare() const {
+    if (difference != nullptr) difference->reshape(golden.size, Channels::rgb);
+    const Tally tally = count();
+    if (tally.compared == 0) fail("the ignored regions cover the whole image");
+    const double ratio = static_cast<double>(tally.differing) / tally.compared;
+    Comparison result{.same = tally.differing <= options.max_pixels || ratio <= options.max_ratio,
+                      .compared_pixels = tally.compared,
+                      .differing_pixels = tally.differing,
+                      .forgiven_pixels = tally.forgiven,
+                      .max_delta = (tally.max_delta + Grid::kLevel - 1) / Grid::kLevel};
+    if (tally.squared_error > 0) {
+      const double samples = (tally.alpha_changed ? 4.0 : 3.0) * tally.compared;
+      result.psnr = 10 * std::log10(samples * Grid::kFull * Grid::kFull / tally.squared_error);
+    }
+    if (tally.differing > 0) {
+      result.bounds = {tally.left, tally.top, tally.right - tally.left + 1,
+                       tally.bottom - tally.top + 1};
+    }
+    return result;
+  }
+};
+
+void check_options(const CompareOptions& options) {
+  if (options.tolerance < 0 || options.tolerance > 255) fail("a tolerance must be from 0 to 255");
+  if (options.perceptual && !(*options.perceptual >= 0 && *options.perceptual <= 1)) {
+    fail("a perceptual threshold must be from 0 to 1");
+  }
+  if (!(options.max_ratio >= 0 && options.max_ratio < 1)) fail("a ratio must be from 0 to below 1");
+  for (const ImageRegion& region : options.ignore) {
+    if (region.x < 0 || region.y < 0 || region.width < 1 || region.height < 1) {
+      fail("an ignored region needs a position from 0,0 and a size from 1x1");
+    }
+  }
+}
+
+Comparison all_different(Size golden, Size actual, Image* difference) {
+  const Size both{std::max(golden.width, actual.width), std::max(golden.height, actual.height)};
+  if (difference != nullptr) *difference = Image(both, Channels::rgb, kDiffering);
+  return {.same = false,
+          .compared_pixels = both.area(),
+          .differing_pixels = both.area(),
+          .max_delta = 255,
+          .psnr = 0,
+          .bounds = ImageRegion{0, 0, both.width, both.height}};
+}
+
+/// `room` holds the pixels if they have to be widened.
+PixelGrid<Rgba16> deep_grid(const StoredImage& stored, Buffer<Rgba16>& room) {
+  if (stored.deep.size() == stored.image.size().area()) return {stored.deep, stored.image.size()};
+  room.resize(stored.image.size().area());
+  std::ranges::transform(stored.image.pixels(), room.begin(), [](Rgba8 pixel) {
+    const auto widened = [](int value) -> std::uint16_t { return value * 257; };
+    return Rgba16{widened(pixel.r), widened(pixel.g), widened(pixel.b), widened(pixel.a)};
+  });
+  return {room, stored.image.size()};
+}
+
+template <class Pixel>
+Comparison checked_comparison(const Comparer<Pixel>& comparer) {
+  check_options(comparer.options);
+  if (comparer.golden.pixels.empty() || comparer.actual.pixels.empty()) {
+    fail("cannot compare an image that has no pixels");
+  }
+  if (comparer.golden.size == comparer.actual.size) return comparer.compare();
+  return all_different(comparer.golden.size, comparer.actual.size, comparer.difference);
+}
+
+}  // namespace
+
+Comparison compare_images(const Image& golden, const Image& actual, const CompareOptions& options,
+                          Image* difference) {
+  return checked_comparison<Rgba8>(
+      {grid_of(golden), grid_of(actual), golden, actual, options, difference});
+}
+
+Comparison compare_images(const StoredImage& golden, const StoredImage& actual,
+                          const CompareOptions& options, Image* difference) {
+  if (golden.deep.empty() && actual.deep.empty()) {
+    return compare_images(golden.image, actual.image, options, difference);
+  }
+  Buffer<Rgba16> golden_room;
+  Buffer<Rgba16> actual_room;
+  return checked_comparison<Rgba16>({deep_grid(golden, golden_room), deep_grid(actual, actual_room),
+                                     golden.image, actual.image, options, difference});
+}
+
+}  // namespace pinhole
