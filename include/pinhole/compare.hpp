@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "pinhole/image.hpp"
@@ -44,14 +45,20 @@ struct Comparison {
   std::optional<ImageRegion> bounds = {};  ///< Of the differing pixels.
 };
 
-/// Fully transparent pixels are equal whatever their colour. `difference`, if given, gets the
-/// differing pixels in red and the forgiven ones in yellow over the faded golden. Throws Error for
-/// an option out of range, or if every pixel is ignored.
-Comparison compare_images(const Image& golden, const Image& actual,
-                          const CompareOptions& options = {}, Image* difference = nullptr);
+/// Either kind of image, as an argument.
+struct ComparedImage {
+  ComparedImage(const Image& plain) : image(plain) {}
+  ComparedImage(const StoredImage& stored) : image(stored.image), deep(stored.deep) {}
 
-/// The same, at 16 bits a sample if either has them.
-Comparison compare_images(const StoredImage& golden, const StoredImage& actual,
+  const Image& image;
+  std::span<const Rgba16> deep;
+};
+
+/// Compares at 16 bits a sample if either image has them. Fully transparent pixels are equal
+/// whatever their colour. `difference`, if given, gets the differing pixels in red and the forgiven
+/// ones in yellow over the faded golden. Throws Error for an option out of range, or if every pixel
+/// is ignored.
+Comparison compare_images(ComparedImage golden, ComparedImage actual,
                           const CompareOptions& options = {}, Image* difference = nullptr);
 
 }  // namespace pinhole

@@ -26,8 +26,9 @@ struct PngText {
 Image decode_image(std::span<const std::uint8_t> bytes);
 Image load_image(const std::filesystem::path& path);
 
-/// A PNG's samples as they are stored, for `compare`: no gamma or colour profile is applied.
-StoredImage load_png(const std::filesystem::path& path);
+/// A PNG's samples as they are stored, for `compare_images`: no gamma or colour profile is applied.
+/// `text`, if given, gets its text chunks.
+StoredImage load_png(const std::filesystem::path& path, std::vector<PngText>* text = nullptr);
 
 /// Compresses on the current arena's threads. The bytes depend on the image and the text alone.
 Buffer<std::uint8_t> encode_png(const Image& image, std::span<const PngText> text = {});

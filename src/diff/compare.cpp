@@ -190,7 +190,7 @@ Comparison all_different(Size golden, Size actual, Image* difference) {
 }
 
 /// `room` holds the pixels if they have to be widened.
-PixelGrid<Rgba16> deep_grid(const StoredImage& stored, Buffer<Rgba16>& room) {
+PixelGrid<Rgba16> deep_grid(ComparedImage stored, Buffer<Rgba16>& room) {
   if (stored.deep.size() == stored.image.size().area()) return {stored.deep, stored.image.size()};
   room.resize(stored.image.size().area());
   std::ranges::transform(stored.image.pixels(), room.begin(), [](Rgba8 pixel) {
@@ -200,33 +200,27 @@ PixelGrid<Rgba16> deep_grid(const StoredImage& stored, Buffer<Rgba16>& room) {
   return {room, stored.image.size()};
 }
 
-template <class Pixel>
-Comparison checked_comparison(const Comparer<Pixel>& comparer) {
-  check_options(comparer.options);
-  if (comparer.golden.pixels.empty() || comparer.actual.pixels.empty()) {
-    fail("cannot compare an image that has no pixels");
-  }
-  if (comparer.golden.size == comparer.actual.size) return comparer.compare();
-  return all_different(comparer.golden.size, comparer.actual.size, comparer.difference);
-}
-
 }  // namespace
 
-Comparison compare_images(const Image& golden, const Image& actual, const CompareOptions& options,
+Comparison compare_images(ComparedImage golden, ComparedImage actual, const CompareOptions& options,
                           Image* difference) {
-  return checked_comparison<Rgba8>(
-      {grid_of(golden), grid_of(actual), golden, actual, options, difference});
-}
-
-Comparison compare_images(const StoredImage& golden, const StoredImage& actual,
-                          const CompareOptions& options, Image* difference) {
+  check_options(options);
+  if (golden.image.pixels().empty() || actual.image.pixels().empty()) {
+    fail("cannot compare an image that has no pixels");
+  }
+  if (golden.image.size() != actual.image.size()) {
+    return all_different(golden.image.size(), actual.image.size(), difference);
+  }
+  const auto compare = [&]<class Pixel>(PixelGrid<Pixel> before, PixelGrid<Pixel> after) {
+    return Comparer<Pixel>{before, after, golden.image, actual.image, options, difference}
+        .compare();
+  };
   if (golden.deep.empty() && actual.deep.empty()) {
-    return compare_images(golden.image, actual.image, options, difference);
+    return compare(grid_of(golden.image), grid_of(actual.image));
   }
   Buffer<Rgba16> golden_room;
   Buffer<Rgba16> actual_room;
-  return checked_comparison<Rgba16>({deep_grid(golden, golden_room), deep_grid(actual, actual_room),
-                                     golden.image, actual.image, options, difference});
+  return compare(deep_grid(golden, golden_room), deep_grid(actual, actual_room));
 }
 
 }  // namespace pinhole

@@ -22,10 +22,10 @@ std::string dump(const Json& json) {
 }
 
 Json to_json(const Finding& finding) {
-  Json json{{"name", finding.name},         {"status", verdict_name(finding.verdict)},
-            {"differing_pixels", nullptr},  {"forgiven_pixels", nullptr},
-            {"max_delta", nullptr},         {"psnr", nullptr},
-            {"bounds", nullptr},            {"message", finding.message}};
+  Json json{{"name", finding.name},        {"status", verdict_name(finding.verdict)},
+            {"differing_pixels", nullptr}, {"forgiven_pixels", nullptr},
+            {"max_delta", nullptr},        {"psnr", nullptr},
+            {"bounds", nullptr},           {"message", finding.message}};
   if (finding.updated) json["updated"] = true;
   if (!finding.comparison) return json;
   const Comparison& comparison = *finding.comparison;
@@ -72,17 +72,17 @@ std::string junit_report(std::string_view title, std::span<const Finding> findin
   int errors = 0;
   int failures = 0;
   for (const Finding& finding : findings) {
-    cases += fmt::format(R"(    <testcase classname="{}" name="{}")", suite,
-                         markup_text(finding.name));
+    cases +=
+        fmt::format(R"(    <testcase classname="{}" name="{}")", suite, markup_text(finding.name));
     if (!finding.failed()) {
       cases += "/>\n";
       continue;
     }
     const bool is_error = finding.verdict == Verdict::error;
     ++(is_error ? errors : failures);
-    cases += fmt::format(">\n      <{0} type=\"{1}\" message=\"{2}\">{2}</{0}>\n    </testcase>\n",
-                         is_error ? "error" : "failure", finding.label(),
-                         markup_text(finding.message));
+    cases +=
+        fmt::format(">\n      <{0} type=\"{1}\" message=\"{2}\">{2}</{0}>\n    </testcase>\n",
+                    is_error ? "error" : "failure", finding.label(), markup_text(finding.message));
   }
   return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
 <testsuites tests="{1}" failures="{2}" errors="{3}">

@@ -34,10 +34,10 @@ Image decode_jpeg(std::span<const std::uint8_t> bytes) {
   return image;
 }
 
-StoredImage decode_stored(std::span<const std::uint8_t> bytes) {
-  StoredImage stored;
-  decode_png(split_png(bytes), stored);
-  return stored;
+StoredImage decode_stored(std::span<const std::uint8_t> bytes, std::vector<PngText>* text) {
+  const std::vector<PngChunk> chunks = split_png(bytes);
+  if (text != nullptr) *text = png_text(chunks);
+  return decode_png(chunks);
 }
 
 /// Puts the path before any complaint about the contents.
@@ -56,15 +56,15 @@ auto parse_image_file(const std::filesystem::path& path, Parse parse) {
 Image decode_image(std::span<const std::uint8_t> bytes) {
   if (as_text(bytes).starts_with("\xff\xd8")) return decode_jpeg(bytes);
   if (!bytes.empty() && bytes[0] != 0x89) fail("not a PNG or JPEG file");
-  return decode_stored(bytes).image;
+  return decode_stored(bytes, nullptr).image;
 }
 
 Image load_image(const std::filesystem::path& path) {
   return parse_image_file(path, decode_image);
 }
 
-StoredImage load_png(const std::filesystem::path& path) {
-  return parse_image_file(path, decode_stored);
+StoredImage load_png(const std::filesystem::path& path, std::vector<PngText>* text) {
+  return parse_image_file(path, [text](const Bytes& bytes) { return decode_stored(bytes, text); });
 }
 
 std::vector<PngText> read_png_text(const std::filesystem::path& path) {

@@ -8,115 +8,13 @@
 #include <vector>
 
 #include "core/parallel.hpp"
-#include "io/deflate_block.hpp"
 #include "io/png_chunks.hpp"
-#include "io/png_rows.hpp"
+#include "io/png_matcher.hpp"
 
-// A general compressor looks for a match at every byte. Once each row has the row above taken from
-// it, a rendered image is mostly runs of one pixel, and what else repeats does so in whole pixels.
-// So this one steps by pixels, tries a run first, and then one earlier place found by hash.
 namespace pinhole {
 namespace {
 
 constexpr std::size_t kBandBytes = 256 << 10;  ///< A band stays in the second-level cache.
-constexpr std::uint32_t kShortestMatch = 12;   ///< Shorter ones cost as much as their literals.
-constexpr int kHashBits = 12;
-/// After each 2^this misses in a row, the search skips one more pixel: noise passes quickly.
-constexpr int kPatienceBits = 4;
-
-template <class Word>
-Word load(const std::uint8_t* bytes) {
-  Word word;
-  std::memcpy(&word, bytes, sizeof word);
-  return word;
-}
-
-/// The next kShortestMatch bytes.
-struct Window {
-  explicit Window(const std::uint8_t* bytes)
-      : head(load<std::uint64_t>(bytes)), tail(load<std::uint32_t>(bytes + 8)) {}
-
-  bool operator==(const Window& other) const {
-    return ((head ^ other.head) | (tail ^ other.tail)) == 0;
-  }
-  std::size_t hash() const {
-    return (head * 0x9e3779b97f4a7c15 + tail * 0xc2b2ae3d27d4eb4f) >> (64 - kHashBits);
-  }
-
-  std::uint64_t head;
-  std::uint64_t tail;
-};
-
-/// Finds the sequences in a band of filtered rows.
-class Matcher {
- public:
-  void start(const std::uint8_t* band, Sequence* sequences) {
-    band_ = band;
-    first_ = next_ = sequences;
-    covered_ = 0;
-    has_skipped_ = false;
-    last_seen_.fill(0);
-    counts_ = {};
-  }
-
-  /// The row's filter byte is at `begin`.
-  template <std::uint32_t kPixel>
-  void add_row(std::uint32_t begin, std::uint32_t end, CommonPrefix common_prefix) {
-    const std::uint8_t* const band = band_;
-    ++counts_[0][band[begin]];
-    count_pixel<kPixel>(band + begin + 1, 1);
-    std::uint32_t at = begin + 1 + kPixel;
-    for (std::uint32_t misses = 0; at + kShortestMatch <= end;) {
-      const Window here(band + at);
-      const std::uint32_t seen = std::exchange(last_seen_[here.hash()], at);
-      std::uint32_t distance = kPixel;
-      std::uint32_t longest = end - at;
-      if (here != Window(band + at - kPixel)) {
-        distance = at - seen;
-        if (here != Window(band + seen) || distance > kMaxMatchDistance) {
-          const std::uint32_t step = std::min(1 + (misses++ >> kPatienceBits), longest / kPixel);
-          has_skipped_ |= step > 1;
-          count_pixel<kPixel>(band + at, step);
-          at += step * kPixel;
-          continue;
-        }
-        // A distant match often ends in a run, which is cheaper to continue as one.
-        longest = std::min(longest, kMaxMatchLength);
-      }
-      const std::uint32_t length =
-          common_prefix(band + at, band + at - distance, longest) / kPixel * kPixel;
-      *next_++ = {at - covered_, length, distance};
-      covered_ = at += length;
-      misses = 0;
-    }
-    for (; at < end; at += kPixel) count_pixel<kPixel>(band + at, 1);
-  }
-
-  std::span<const Sequence> sequences() const { return {first_, next_}; }
-
-  LiteralCounts literal_counts() const {
-    LiteralCounts sum;
-    for (std::size_t byte = 0; byte < sum.size(); ++byte) {
-      sum[byte] = has_skipped_ ? 1 : 0;
-      for (const LiteralCounts& channel : counts_) sum[byte] += channel[byte];
-    }
-    return sum;
-  }
-
- private:
-  template <std::uint32_t kPixel>
-  void count_pixel(const std::uint8_t* pixel, std::uint32_t weight) {
-    for (std::uint32_t i = 0; i < kPixel; ++i) counts_[i][pixel[i]] += weight;
-  }
-
-  const std::uint8_t* band_ = nullptr;
-  Sequence* first_ = nullptr;
-  Sequence* next_ = nullptr;
-  std::uint32_t covered_ = 0;  ///< Where the last sequence ends.
-  bool has_skipped_ = false;
-  std::array<std::uint32_t, 1 << kHashBits> last_seen_;
-  std::array<LiteralCounts, 4> counts_;  ///< By channel, so that increments do not wait in line.
-};
 
 struct Bands {
   explicit Bands(const Image& image)
@@ -140,9 +38,54 @@ struct CompressedBand {
 /// Under a megabyte. Each thread keeps one, so that later frames touch no new pages.
 struct Workspace {
   Bytes filtered = Bytes(kBandBytes + kDeflatePadding);
-  Buffer<Sequence> sequences = Buffer<Sequence>(kBandBytes / kShortestMatch);
+  Buffer<Sequence> sequences = Buffer<Sequence>(kBandBytes / 6);  // Two pixels each, or more.
   Bytes block = Bytes(deflate_block_room(kBandBytes));
-  Buffer<Matcher> matcher = Buffer<Matcher>(1);
+  Buffer<PngMatcher> matcher = Buffer<PngMatcher>(1);
+};
+
+/// The filters that are quick to undo too. Each takes one other pixel from every pixel.
+class RowFilter {
+ public:
+  RowFilter(const Image& image, const PngRowKernels& kernels)
+      : image_(image), kernels_(kernels), blank_(image.width()) {}
+
+  /// Judged by a sample of the rows. One filter for the band keeps its bytes alike. `up` suits most
+  /// pictures, `sub` those that change less across than down, and `none` dense line work.
+  PngFilter choose(int top, int bottom) const {
+    constexpr int kSampleEvery = 11;
+    const auto bits = [&](PngFilter filter) {
+      std::uint64_t sum = 0;
+      for (int y = bottom - 1; y >= top; y -= kSampleEvery) {
+        sum += kernels_.estimate_bits(image_.row(y).subspan(1), prediction(filter, y));
+      }
+      // The estimate cannot see repeated shapes, and those survive best unfiltered.
+      return std::pair(filter == PngFilter::none ? sum * 3 / 4 : sum, filter);
+    };
+    return std::ranges::min({bits(PngFilter::up), bits(PngFilter::sub), bits(PngFilter::none)}, {},
+                            &std::pair<std::uint64_t, PngFilter>::first)
+        .second;
+  }
+
+  void apply(PngFilter filter, int y, std::uint8_t* out) const {
+    const int channels = stored_channels(image_);
+    const std::span<const Rgba8> row = image_.row(y);
+    *out++ = static_cast<std::uint8_t>(filter);
+    kernels_.subtract(row.first(1), above_or_blank(filter, y), channels, out);
+    kernels_.subtract(row.subspan(1), prediction(filter, y), channels, out + channels);
+  }
+
+ private:
+  const Rgba8* above_or_blank(PngFilter filter, int y) const {
+    return filter == PngFilter::up && y > 0 ? image_.row(y - 1).data() : blank_.data();
+  }
+  /// For a row from its second pixel on.
+  const Rgba8* prediction(PngFilter filter, int y) const {
+    return filter == PngFilter::sub ? image_.row(y).data() : above_or_blank(filter, y) + 1;
+  }
+
+  const Image& image_;
+  const PngRowKernels& kernels_;
+  std::vector<Rgba8> blank_;
 };
 
 CompressedBand compress_band(const Image& image, int top, int bottom, const PngRowKernels& kernels,
@@ -151,21 +94,23 @@ CompressedBand compress_band(const Image& image, int top, int bottom, const PngR
   const int channels = stored_channels(image);
   const std::uint32_t row_bytes = 1 + image.width() * channels;
   std::uint8_t* const band = workspace.filtered.data();
-  Matcher& matcher = workspace.matcher.front();
+  PngMatcher& matcher = workspace.matcher.front();
   matcher.start(band, workspace.sequences.data());
-  const std::vector<Rgba8> blank(top == 0 ? image.width() : 0);
+  const RowFilter filters(image, kernels);
+  const PngFilter filter = filters.choose(top, bottom);
+  // Filtered bytes are small and cheap as literals, so among them only longer matches pay.
+  const bool is_plain = filter == PngFilter::none;
+  const auto add_row = channels == 3 ? (is_plain ? &PngMatcher::add_row<3, MatchWindow<1>>
+                                                 : &PngMatcher::add_row<3, MatchWindow<2>>)
+                                     : (is_plain ? &PngMatcher::add_row<4, MatchWindow<1>>
+                                                 : &PngMatcher::add_row<4, MatchWindow<2>>);
 
   std::uint32_t size = 0;
   std::uint32_t adler = 1;
   for (int y = top; y < bottom; ++y, size += row_bytes) {
-    band[size] = static_cast<std::uint8_t>(PngFilter::up);
-    kernels.subtract(image.row(y), y > 0 ? image.row(y - 1) : blank, channels, band + size + 1);
+    filters.apply(filter, y, band + size);
     adler = libdeflate_adler32(adler, band + size, row_bytes);
-    if (channels == 3) {
-      matcher.add_row<3>(size, size + row_bytes, kernels.common_prefix);
-    } else {
-      matcher.add_row<4>(size, size + row_bytes, kernels.common_prefix);
-    }
+    (matcher.*add_row)(size, size + row_bytes, kernels.common_prefix);
   }
   std::fill_n(band + size, kDeflatePadding, 0);
   const std::size_t written =

@@ -200,10 +200,10 @@ void store_row(const Format& format, const std::uint8_t* row, const Pass& pass, 
 
 }  // namespace
 
-void decode_png(std::span<const PngChunk> chunks, StoredImage& out, Simd simd) {
+StoredImage decode_png(std::span<const PngChunk> chunks, Simd simd) {
   const Format format = read_format(chunks);
   const Bytes rows = inflate_rows(chunks, format);
-  out.image.reshape(format.size, format.has_alpha ? Channels::rgba : Channels::rgb);
+  StoredImage out{Image(format.size, format.has_alpha ? Channels::rgba : Channels::rgb)};
   out.deep.resize(format.depth == 16 ? format.size.area() : 0);
 
   const PngRowKernels kernels = png_row_kernels(simd);
@@ -222,6 +222,7 @@ void decode_png(std::span<const PngChunk> chunks, StoredImage& out, Simd simd) {
       row.swap(above);
     }
   }
+  return out;
 }
 
 }  // namespace pinhole

@@ -8,8 +8,8 @@
 
 namespace pinhole {
 
-/// Decodes any colour type, depth and interlacing; of an APNG, the default image. Keeps the memory
-/// of `out` where it can. Throws Error for a corrupt file or a side over kMaxImageSide.
-void decode_png(std::span<const PngChunk> chunks, StoredImage& out, Simd simd = best_simd());
+/// Decodes any colour type, depth and interlacing; of an APNG, the default image. Throws Error for
+/// a corrupt file or a side over kMaxImageSide.
+StoredImage decode_png(std::span<const PngChunk> chunks, Simd simd = best_simd());
 
 }  // namespace pinhole

@@ -30,10 +30,10 @@ auto word_order(const std::int32_t* table) {
   return hn::IndicesFromVec(kPixels, hn::And(hn::LoadU(tag, table), hn::Set(tag, kWidth / 4 - 1)));
 }
 
-void subtract(std::span<const Rgba8> row, std::span<const Rgba8> above, int channels,
+void subtract(std::span<const Rgba8> row, const Rgba8* prediction, int channels,
               std::uint8_t* out) {
   const auto* now = reinterpret_cast<const std::uint8_t*>(row.data());
-  const auto* before = reinterpret_cast<const std::uint8_t*>(above.data());
+  const auto* before = reinterpret_cast<const std::uint8_t*>(prediction);
   const auto pack_block = hn::LoadDup128(kBytes, kPackBlock);
   const auto pack_words = word_order(kPackWords);
   std::size_t at = 0;
@@ -48,6 +48,30 @@ void subtract(std::span<const Rgba8> row, std::span<const Rgba8> above, int chan
   for (; at < row.size_bytes(); at += 4) {
     for (int i = 0; i < channels; ++i) *out++ = now[at + i] - before[at + i];
   }
+}
+
+/// A pixel within a run is free. Otherwise a byte costs more the further it is from zero, unless it
+/// repeats the last pixel's.
+std::uint64_t estimate_bits(std::span<const Rgba8> row, const Rgba8* prediction) {
+  const auto change_at = [&](std::size_t x) HWY_ATTR {
+    return hn::Sub(hn::LoadU(kBytes, &row[x].r), hn::LoadU(kBytes, &prediction[x].r));
+  };
+  const hn::ScalableTag<std::uint64_t> sums;
+  auto total = hn::Zero(sums);
+  // A multiple of the widest vector, so that every instruction set looks at the same pixels.
+  for (std::size_t x = 4; x - (x - 4) % 16 + 16 <= row.size(); x += kWidth / 4) {
+    const auto change = change_at(x);
+    const auto step = hn::Xor(change, change_at(x - 1));
+    const auto drift = hn::BitCast(kPixels, hn::Or(step, hn::Xor(change, change_at(x - 4))));
+    const auto size = hn::Min(change, hn::Sub(hn::Zero(kBytes), change));
+    const auto most =
+        hn::IfThenElse(hn::Eq(step, hn::Zero(kBytes)), hn::Set(kBytes, 1), hn::Set(kBytes, 7));
+    const auto bits = hn::BitCast(kPixels, hn::Min(size, most));
+    const auto paid =
+        hn::IfThenZeroElse(hn::Eq(drift, hn::Zero(kPixels)), hn::Add(bits, hn::Set(kPixels, 1)));
+    total = hn::Add(total, hn::SumsOf8(hn::BitCast(kBytes, paid)));
+  }
+  return hn::GetLane(hn::SumOfLanes(sums, total));
 }
 
 void add_alpha(const std::uint8_t* rgb, std::span<Rgba8> out) {
@@ -157,7 +181,7 @@ void unfilter(PngFilter filter, std::span<const std::uint8_t> filtered, const st
 }  // namespace
 
 PngRowKernels row_kernels() {
-  return {subtract, common_prefix, unfilter, add_alpha};
+  return {subtract, estimate_bits, common_prefix, unfilter, add_alpha};
 }
 
 }  // namespace pinhole::HWY_NAMESPACE

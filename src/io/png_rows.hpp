@@ -18,9 +18,11 @@ using CommonPrefix = std::size_t (*)(const std::uint8_t* a, const std::uint8_t* 
                                      std::size_t limit);
 
 struct PngRowKernels {
-  /// The `up` filter, keeping 3 or 4 channels.
-  void (*subtract)(std::span<const Rgba8> row, std::span<const Rgba8> above, int channels,
+  /// Writes row - prediction, keeping 3 or 4 channels.
+  void (*subtract)(std::span<const Rgba8> row, const Rgba8* prediction, int channels,
                    std::uint8_t* out);
+  /// Roughly how many bits that would compress to.
+  std::uint64_t (*estimate_bits)(std::span<const Rgba8> row, const Rgba8* prediction);
   /// How many bytes are equal, up to `limit`.
   CommonPrefix common_prefix;
   /// `pixel_bytes` is from 1 to 8. `out` overlaps neither input.
