@@ -1,36 +1,86 @@
 #include "io/models/model_file.hpp"
 
-#include <strings.h>
-
-#include <sstream>
+#include <algorithm>
+#include <array>
 
 #include "core/fail.hpp"
-#include "core/polygon.hpp"
-#include "io/file.hpp"
+#include "io/models/readers.hpp"
+#include "io/models/text_cursor.hpp"
 
 namespace pinhole {
+namespace {
+
+struct Format {
+  std::string_view extension;
+  Model (*read)(std::span<const std::uint8_t>, References&) = nullptr;  ///< Null for Assimp's.
+};
+
+// Of Assimp's formats, those that hold meshes and whose extension means nothing else.
+constexpr std::array<Format, 23> kFormats{{{".obj", read_obj},
+                                           {".stl", read_stl},
+                                           {".ply", read_ply},
+                                           {".gltf", read_gltf},
+                                           {".glb", read_gltf},
+                                           {".3mf"},
+                                           {".fbx"},
+                                           {".dae"},
+                                           {".3ds"},
+                                           {".off"},
+                                           {".amf"},
+                                           {".x3d"},
+                                           {".dxf"},
+                                           {".ifc"},
+                                           {".lwo"},
+                                           {".lxo"},
+                                           {".ms3d"},
+                                           {".md2"},
+                                           {".md3"},
+                                           {".md5mesh"},
+                                           {".b3d"},
+                                           {".ogex"},
+                                           {".zae"}}};
+
+const Format* format_of(const std::filesystem::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  const auto* const found = std::ranges::find(kFormats, extension, &Format::extension);
+  return found == kFormats.end() ? nullptr : found;
+}
+
+Model read_model(const Format& format, const std::filesystem::path& path, const Bytes& bytes,
+                 References& references) {
+  if (bytes.empty()) fail("the file is empty");
+  if (as_text(bytes).starts_with("version https://git-lfs")) {
+    fail("the file is a Git LFS pointer, not the model: run `git lfs pull`");
+  }
+  if (format.read != nullptr) return format.read(bytes, references);
+  return read_with_assimp(bytes, path.filename().string(), references);
+}
+
+}  // namespace
 
 bool is_model_file(const std::filesystem::path& path) {
-  return strcasecmp(path.extension().c_str(), ".obj") == 0;
+  return format_of(path) != nullptr;
 }
 
 Model load_model(const std::filesystem::path& path) {
-  if (!is_model_file(path)) fail("{}: not a model format that pinhole reads", path.string());
-  std::istringstream text{std::string(as_text(read_file(path, std::uint64_t{1} << 32)))};
-  MeshData mesh;
-  for (std::string line, word; std::getline(text, line);) {
-    std::istringstream words(line);
-    if (!(words >> word)) continue;
-    if (word == "v") {
-      glm::vec3& position = mesh.positions.emplace_back();
-      words >> position.x >> position.y >> position.z;
-    } else if (word == "f") {
-      std::vector<VertexIndex> face;
-      while (words >> word) face.push_back(std::stoi(word) - 1);
-      append_polygon(mesh, face);
-    }
+  const Format* const format = format_of(path);
+  if (format == nullptr) {
+    std::string known;
+    for (const Format& other : kFormats) known += fmt::format(" {}", other.extension);
+    fail("{}: the name of a model file must end in one of{}", path.string(), known);
   }
-  return {.parts = {{std::make_shared<Mesh>(std::move(mesh))}}, .files = {path}};
+  References references(path.parent_path());
+  const Bytes bytes = references.read(path);
+  try {
+    Model model = read_model(*format, path, bytes, references);
+    model.files = references.files();
+    for (const std::string& warning : references.warnings()) {
+      model.warnings.push_back(fmt::format("{}: {}", path.string(), warning));
+    }
+    return model;
+  } catch (const Error& error) {
+    fail("{}: {}", path.string(), error.what());
+  }
 }
 
 }  // namespace pinhole

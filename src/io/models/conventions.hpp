@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/model.hpp"
+
+// Readings that several formats share, where files differ from each other or from our types.
+namespace pinhole {
+
+/// Where a colour is needed and the file gives none, as for the plain vertices of a coloured mesh.
+inline constexpr Color kUnstatedColor{0.8F, 0.8F, 0.8F};
+
+inline glm::vec3 linear_channels(const Color& color) {
+  return {linear_from_srgb(color.r), linear_from_srgb(color.g), linear_from_srgb(color.b)};
+}
+
+/// Exporters write NaN for the normal of a face with no area. Zero asks for a generated one.
+inline glm::vec3 usable_normal(const glm::vec3& normal) {
+  return std::isfinite(normal.x + normal.y + normal.z) ? normal : glm::vec3(0);
+}
+
+/// What stands for full strength among colour channels that go up to `highest`. Colours from 0 to
+/// 1 overshoot a little in some files.
+inline double full_color_level(double highest) {
+  return highest < 2 ? 1 : highest < 256 ? 255 : 65535;
+}
+
+inline bool is_finite(const glm::dmat4& matrix) {
+  const glm::dvec4 sum = matrix[0] + matrix[1] + matrix[2] + matrix[3];
+  return std::isfinite(sum.x + sum.y + sum.z + sum.w);
+}
+
+inline float unit_clamped(double value) {
+  return value > 0 ? static_cast<float>(std::min(value, 1.0)) : 0;
+}
+
+/// Exporters write a full-strength specular colour by default, and exponents down to 0. Taken at
+/// their word, these would wash a model out.
+inline void set_phong_highlight(Material& material, double strength, double exponent) {
+  constexpr float kStrongest = 0.25F;
+  constexpr double kBroadest = 8;
+  material.specular = exponent >= 1 ? kStrongest * unit_clamped(strength) : 0;
+  material.shininess =
+      static_cast<float>(exponent > kBroadest ? std::min(exponent, 1e3) : kBroadest);
+}
+
+}  // namespace pinhole

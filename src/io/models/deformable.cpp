@@ -1,0 +1,86 @@
+#include "io/models/deformable.hpp"
+
+#include <algorithm>
+#include <glm/matrix.hpp>
+#include <utility>
+
+#include "core/fail.hpp"
+#include "io/models/conventions.hpp"
+#include "io/models/origin.hpp"
+
+namespace pinhole {
+namespace {
+
+void add_scaled(Buffer<glm::vec3>& values, const Buffer<glm::vec3>& offsets, double weight) {
+  if (weight == 0 || offsets.size() != values.size()) return;
+  for (std::size_t k = 0; k < values.size(); ++k)
+    values[k] += offsets[k] * static_cast<float>(weight);
+}
+
+/// The weighted mean of a vertex's joints. Quantized weights do not quite add up to 1.
+glm::dmat4 blend_joints(std::span<const Influences> influences, std::size_t vertex,
+                        std::span<const glm::dmat4> model_from_bind) {
+  glm::dmat4 sum{0};
+  double total = 0;
+  for (const Influences& set : influences) {
+    for (int k = 0; k < 4; ++k) {
+      const double weight = set.weights[vertex][k];
+      const double joint = set.joints[vertex][k];
+      if (weight == 0) continue;
+      if (!(joint >= 0 && joint < static_cast<double>(model_from_bind.size()))) {
+        fail("joint {} is out of range: the skin has {}", joint, model_from_bind.size());
+      }
+      sum += model_from_bind[static_cast<std::size_t>(joint)] * weight;
+      total += weight;
+    }
+  }
+  return total == 0 ? model_from_bind.front() : sum * (1 / total);
+}
+
+/// The inverse transpose, times the determinant so that it always exists.
+glm::dmat3 cofactors(const glm::dmat3& m) {
+  return {glm::cross(m[1], m[2]), glm::cross(m[2], m[0]), glm::cross(m[0], m[1])};
+}
+
+void apply_skin(MeshData& mesh, std::span<const Influences> influences,
+                std::span<const glm::dmat4> model_from_bind) {
+  const Buffer<glm::vec3> positions = mesh.positions;
+  const Buffer<glm::vec3> normals = mesh.normals;
+  const glm::dvec3 bind_origin = std::exchange(mesh.origin, glm::dvec3(0));
+  const bool is_mirrored = glm::determinant(glm::dmat3(model_from_bind.front())) < 0;
+  read_near_origin(mesh, [&] {
+    glm::dvec3 first{0};
+    for (std::size_t v = 0; v < positions.size(); ++v) {
+      const glm::dmat4 skin = blend_joints(influences, v, model_from_bind);
+      const glm::dvec3 position = skin * glm::dvec4(bind_origin + glm::dvec3(positions[v]), 1);
+      if (v == 0) first = position;
+      mesh.positions[v] = position - mesh.origin;
+      if (normals.empty()) continue;
+      const glm::dvec3 normal = glm::normalize(cofactors(skin) * glm::dvec3(normals[v]));
+      mesh.normals[v] = usable_normal(is_mirrored ? -normal : normal);
+    }
+    return first;
+  });
+  // The renderer undoes a mirror in a part's matrix, but this one is now in the positions.
+  if (!is_mirrored) return;
+  for (Triangle& triangle : mesh.triangles) std::swap(triangle[1], triangle[2]);
+}
+
+}  // namespace
+
+MeshPtr Deformable::deformed(const Deformation& deformation) const {
+  const std::span weights = std::span(deformation.morph_weights)
+                                .first(std::min(deformation.morph_weights.size(), targets.size()));
+  const bool is_skinned = !deformation.model_from_bind.empty();
+  if (!is_skinned && std::ranges::count(weights, 0) == std::ssize(weights)) return base;
+
+  MeshData mesh = base->data();
+  for (std::size_t k = 0; k < weights.size(); ++k) {
+    add_scaled(mesh.positions, targets[k].positions, weights[k]);
+    add_scaled(mesh.normals, targets[k].normals, weights[k]);
+  }
+  if (is_skinned) apply_skin(mesh, influences, deformation.model_from_bind);
+  return std::make_shared<Mesh>(std::move(mesh));
+}
+
+}  // namespace pinhole

@@ -1,0 +1,40 @@
+#include "io/models/origin.hpp"
+
+#include <algorithm>
+
+namespace pinhole {
+namespace {
+
+/// Up to this many times its own size from zero, a model is exact to 1 part in 250,000.
+constexpr double kFarRatio = 64;
+
+double largest(const glm::dvec3& vector) {
+  return std::max({vector.x, vector.y, vector.z});
+}
+
+bool is_far(std::span<const glm::vec3> positions) {
+  if (positions.empty()) return false;
+  const glm::dvec3 first = positions.front();
+  const double reach = largest(glm::abs(first)) / kFarRatio;
+  return reach > 0 && std::ranges::all_of(positions, [&](const glm::vec3& position) {
+           return largest(glm::abs(glm::dvec3(position) - first)) < reach;
+         });
+}
+
+}  // namespace
+
+void read_near_origin(MeshData& mesh, const std::function<glm::dvec3()>& read) {
+  const glm::dvec3 first = read();
+  if (!is_far(mesh.positions)) return;
+  mesh.origin = first;
+  read();
+}
+
+void move_near_origin(MeshData& mesh) {
+  if (!is_far(mesh.positions)) return;
+  const glm::vec3 first = mesh.positions.front();
+  mesh.origin += first;
+  for (glm::vec3& position : mesh.positions) position -= first;
+}
+
+}  // namespace pinhole

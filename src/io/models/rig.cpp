@@ -1,0 +1,139 @@
+#include "io/models/rig.hpp"
+
+#include <algorithm>
+
+#include "core/fail.hpp"
+#include "io/models/conventions.hpp"
+#include "io/models/parallel_tasks.hpp"
+
+namespace pinhole {
+namespace {
+
+/// Every node at one moment.
+struct Pose {
+  std::vector<NodePose> nodes;
+  std::vector<glm::dmat4> model_from_nodes;
+};
+
+Pose pose_at(const Rig& rig, std::span<const Channel> channels, double seconds) {
+  Pose pose;
+  for (const Rig::Node& node : rig.nodes) pose.nodes.push_back(node.rest);
+  for (const Channel& channel : channels) {
+    pose.nodes[channel.node].set(channel.property, channel.value_at(seconds));
+  }
+  pose.model_from_nodes.resize(rig.nodes.size());
+  for (const std::size_t index : rig.parents_first) {
+    const Rig::Node& node = rig.nodes[index];
+    glm::dmat4& matrix = pose.model_from_nodes[index];
+    matrix = node.matrix ? *node.matrix : pose.nodes[index].parent_from_node();
+    if (node.parent) matrix = pose.model_from_nodes[*node.parent] * matrix;
+  }
+  return pose;
+}
+
+Deformation deformation_of(const Rig::Placement& placement, const Pose& pose) {
+  Deformation deformation;
+  if (!placement.shape->targets.empty()) {
+    deformation.morph_weights = pose.nodes[placement.node].morph_weights;
+  }
+  if (placement.skin == nullptr) return deformation;
+  for (std::size_t k = 0; k < placement.skin->joints.size(); ++k) {
+    deformation.model_from_bind.push_back(pose.model_from_nodes[placement.skin->joints[k]] *
+                                          placement.skin->joint_from_bind[k]);
+  }
+  return deformation;
+}
+
+class Poser {
+ public:
+  explicit Poser(Rig rig) : rig_(std::move(rig)), rest_(pose_at(rig_, {}, 0)) {
+    for (std::size_t k = 0; k < rig_.placements.size(); ++k) {
+      const Rig::Placement& placement = rig_.placements[k];
+      rest_meshes_.push_back(placement.shape->base);
+      if (placement.skin != nullptr || !placement.shape->targets.empty()) deformable_.push_back(k);
+    }
+    parallel_tasks(deformable_.size(), [&](std::size_t k) {
+      const Rig::Placement& placement = rig_.placements[deformable_[k]];
+      rest_meshes_[deformable_[k]] = placement.shape->deformed(deformation_of(placement, rest_));
+    });
+  }
+
+  const Rig& rig() const { return rig_; }
+  std::vector<ModelPart> rest_parts() const { return place(rest_meshes_, rest_); }
+
+  std::vector<ModelPart> parts_at(std::size_t animation, double seconds) const {
+    const Pose pose = pose_at(rig_, rig_.animations[animation].channels, seconds);
+    std::vector<MeshPtr> meshes = rest_meshes_;
+    parallel_tasks(deformable_.size(), [&](std::size_t k) {
+      const Rig::Placement& placement = rig_.placements[deformable_[k]];
+      const Deformation deformation = deformation_of(placement, pose);
+      if (deformation == deformation_of(placement, rest_)) return;
+      meshes[deformable_[k]] = placement.shape->deformed(deformation);
+    });
+    return place(meshes, pose);
+  }
+
+ private:
+  std::vector<ModelPart> place(const std::vector<MeshPtr>& meshes, const Pose& pose) const {
+    std::vector<ModelPart> parts;
+    for (std::size_t k = 0; k < meshes.size(); ++k) {
+      const Rig::Placement& placement = rig_.placements[k];
+      const auto add = [&](const glm::dmat4& matrix) {
+        if (!is_finite(matrix)) fail("the transform of node {} is not finite", placement.node);
+        parts.push_back({meshes[k], matrix, placement.material});
+      };
+      // A skinned mesh follows its joints alone, wherever its own node is.
+      const glm::dmat4 model_from_node =
+          placement.skin != nullptr ? glm::dmat4(1) : pose.model_from_nodes[placement.node];
+      if (placement.node_from_instances == nullptr) {
+        add(model_from_node);
+        continue;
+      }
+      for (const glm::dmat4& instance : *placement.node_from_instances)
+        add(model_from_node * instance);
+    }
+    return parts;
+  }
+
+  Rig rig_;
+  Pose rest_;
+  std::vector<MeshPtr> rest_meshes_;     ///< One for each placement.
+  std::vector<std::size_t> deformable_;  ///< The placements with a skin or morph targets.
+};
+
+}  // namespace
+
+void NodePose::set(Channel::Property property, const std::vector<double>& value) {
+  using Property = Channel::Property;
+  if (property == Property::morph_weights) morph_weights = value;
+  if (property == Property::translation) translation = {value[0], value[1], value[2]};
+  if (property == Property::scale) scale = {value[0], value[1], value[2]};
+  if (property == Property::rotation) {
+    rotation = glm::normalize(glm::dquat(value[3], value[0], value[1], value[2]));
+  }
+}
+
+glm::dmat4 NodePose::parent_from_node() const {
+  glm::dmat4 matrix = glm::mat4_cast(rotation);
+  for (int axis = 0; axis < 3; ++axis) matrix[axis] *= scale[axis];
+  matrix[3] = glm::dvec4(translation, 1);
+  return matrix;
+}
+
+Model model_from_rig(Rig rig) {
+  const auto poser = std::make_shared<const Poser>(std::move(rig));
+  Model model{.parts = poser->rest_parts()};
+  for (const Rig::Animation& animation : poser->rig().animations) {
+    float duration = 0;
+    for (const Channel& channel : animation.channels) {
+      duration = std::max(duration, channel.times.back());
+    }
+    const std::size_t index = model.clips.size();
+    model.clips.push_back({animation.name, duration, [poser, index](double seconds) {
+                             return poser->parts_at(index, seconds);
+                           }});
+  }
+  return model;
+}
+
+}  // namespace pinhole

@@ -1,0 +1,153 @@
+// Stored normals are often zero or wrong, so they are skipped: the renderer makes its own.
+#include <algorithm>
+
+#include "core/fail.hpp"
+#include "io/models/origin.hpp"
+#include "io/models/parallel_tasks.hpp"
+#include "io/models/readers.hpp"
+#include "io/models/text_cursor.hpp"
+
+namespace pinhole {
+namespace {
+
+// A binary file is an 80-byte title, a count, and for each facet a normal, three corners and two
+// spare bytes.
+constexpr std::size_t kTitleBytes = 80;
+constexpr std::size_t kHeaderBytes = kTitleBytes + 4;
+constexpr std::size_t kFacetBytes = 50;
+constexpr std::size_t kFacetsPerTask = 1 << 16;
+
+std::uint64_t stated_facets(std::span<const std::uint8_t> bytes) {
+  std::uint32_t count = 0;
+  std::memcpy(&count, &bytes[kTitleBytes], sizeof count);
+  return count;
+}
+
+/// Binary files may begin with "solid" too, but their counts and numbers hold control bytes.
+bool is_binary(std::span<const std::uint8_t> bytes) {
+  if (bytes.size() < kHeaderBytes) return false;
+  if (bytes.size() == kHeaderBytes + stated_facets(bytes) * kFacetBytes) return true;
+  const auto start = bytes.first(std::min(bytes.size(), kHeaderBytes + 4 * kFacetBytes));
+  return std::ranges::any_of(start.subspan(kTitleBytes), [](std::uint8_t b) { return b < '\t'; });
+}
+
+void make_room(MeshData& mesh, std::size_t facets) {
+  if (facets == 0) fail("the file has no facets");
+  if (facets * 3 > kMaxMeshElements) fail("a mesh holds at most {} vertices", kMaxMeshElements);
+  mesh.positions.resize(facets * 3);
+}
+
+void read_binary(std::span<const std::uint8_t> bytes, MeshData& mesh) {
+  const std::size_t body_bytes = bytes.size() - kHeaderBytes;
+  const std::size_t room = body_bytes / kFacetBytes;
+  // A program that streams its output leaves the count at 0.
+  const bool is_uncounted = stated_facets(bytes) == 0 && body_bytes % kFacetBytes == 0;
+  const std::size_t facets = is_uncounted ? room : stated_facets(bytes);
+  if (facets > room) {
+    model_text(bytes);  // Names UTF-16, which looks binary.
+    fail("the header counts {} facets, but the file holds only {}: it may be truncated", facets,
+         room);
+  }
+  const auto surplus = bytes.subspan(kHeaderBytes + facets * kFacetBytes);
+  if (facets < room && std::ranges::count(surplus, surplus.front()) != std::ssize(surplus)) {
+    fail("the header counts {} facets, but the file holds {}", facets, room);
+  }
+  make_room(mesh, facets);
+  parallel_ranges(facets, kFacetsPerTask, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t facet = begin; facet < end; ++facet) {
+      std::memcpy(&mesh.positions[facet * 3],
+                  &bytes[kHeaderBytes + facet * kFacetBytes + sizeof(glm::vec3)],
+                  3 * sizeof(glm::vec3));
+    }
+  });
+  move_near_origin(mesh);
+}
+
+struct TextStretch {
+  Buffer<glm::vec3> corners;
+  glm::dvec3 first_corner{0};
+  std::optional<bool> ends_solid;  ///< Whether its last word, if it has any, is `endsolid`.
+};
+
+TextStretch read_stretch(TextCursor cursor, const glm::dvec3& origin) {
+  TextStretch stretch;
+  std::size_t finished_corners = 0;
+  while (!cursor.at_end()) {
+    const std::string_view word = cursor.word();
+    if (word.empty()) {
+      cursor.next_line();
+      continue;
+    }
+    stretch.ends_solid = false;
+    if (is_keyword(word, "vertex")) {
+      const glm::dvec3 corner{cursor.finite_number(), cursor.finite_number(),
+                              cursor.finite_number()};
+      if (stretch.corners.empty()) stretch.first_corner = corner;
+      stretch.corners.push_back(corner - origin);
+    } else if (is_keyword(word, "normal")) {
+      for (int k = 0; k < 3; ++k) cursor.word();
+    } else if (is_keyword(word, "endfacet")) {
+      const std::size_t corners = stretch.corners.size() - finished_corners;
+      if (corners != 3) cursor.fail_here(fmt::format("a facet needs 3 vertices, not {}", corners));
+      finished_corners += 3;
+    } else if (is_keyword(word, "endsolid") || is_keyword(word, "solid")) {
+      if (stretch.corners.size() != finished_corners) cursor.fail_here("expected \"endfacet\"");
+      stretch.ends_solid = is_keyword(word, "endsolid");
+      cursor.next_line();
+    } else if (is_keyword(word, "color")) {
+      cursor.next_line();
+    } else if (!is_keyword(word, "facet") && !is_keyword(word, "outer") &&
+               !is_keyword(word, "loop") && !is_keyword(word, "endloop")) {
+      if (cursor.at_end()) break;
+      cursor.fail_here(fmt::format("{} is not a word of ASCII STL", excerpt(word)));
+    }
+  }
+  return stretch;
+}
+
+void read_text(std::string_view text, MeshData& mesh) {
+  const std::vector<std::string_view> pieces = split_text(
+      text, [](std::string_view line) { return is_keyword(TextCursor(line).word(), "endfacet"); });
+  read_near_origin(mesh, [&] {
+    std::vector<TextStretch> stretches(pieces.size());
+    parallel_tasks(pieces.size(), [&](std::size_t k) {
+      stretches[k] = read_stretch(TextCursor(text, pieces[k]), mesh.origin);
+    });
+    std::size_t corners = 0;
+    bool is_whole = true;
+    for (const TextStretch& stretch : stretches) {
+      corners += stretch.corners.size();
+      is_whole = stretch.ends_solid.value_or(is_whole);
+    }
+    if (!is_whole) fail("the file ends without \"endsolid\": it may be truncated");
+    make_room(mesh, corners / 3);
+    auto next = mesh.positions.begin();
+    for (const TextStretch& stretch : stretches)
+      next = std::ranges::copy(stretch.corners, next).out;
+    return std::ranges::find_if(stretches, [](const auto& s) { return !s.corners.empty(); })
+        ->first_corner;
+  });
+}
+
+}  // namespace
+
+Model read_stl(std::span<const std::uint8_t> bytes, References& /*references*/) {
+  MeshData mesh;
+  if (is_binary(bytes)) {
+    read_binary(bytes, mesh);
+  } else {
+    if (bytes.size() < kHeaderBytes && std::ranges::count(bytes, 0) > 0) {
+      fail("the file ends within its header: it may be truncated");
+    }
+    read_text(model_text(bytes), mesh);
+  }
+  mesh.triangles.resize(mesh.positions.size() / 3);
+  parallel_ranges(mesh.triangles.size(), kFacetsPerTask, [&](std::size_t begin, std::size_t end) {
+    for (auto facet = static_cast<VertexIndex>(begin); facet < end; ++facet) {
+      mesh.triangles[facet] = {3 * facet, 3 * facet + 1, 3 * facet + 2};
+    }
+  });
+  return {.parts = {{std::make_shared<Mesh>(std::move(mesh))}}, .up = Axis::z};
+}
+
+}  // namespace pinhole
