@@ -7,8 +7,6 @@
 namespace pinhole::test {
 namespace {
 
-constexpr std::string_view kOff = "OFF\n4 1 0\n0 0 0\n2 1 0\n4 0 0\n2 4 0\n4 0 1 2 3\n";
-
 TEST_CASE("model files are known by their extension, in any case") {
   for (const char* name : {"a.obj", "a.STL", "a.Ply", "a.gltf", "a.glb", "a.3MF", "a.fbx"})
     CHECK(is_model_file(name));
@@ -19,15 +17,9 @@ TEST_CASE("model files are known by their extension, in any case") {
 
 #ifdef PINHOLE_ASSIMP
 
-TEST_CASE("Assimp: a concave OFF face keeps its outline") {
-  const Model model = load("a.OFF", kOff);
-  CHECK(only_mesh(model).triangles.size() == 2);
-  CHECK(std::ranges::count(only_mesh(model).diagonals, 0) == 0);
-  CHECK(model.parts[0].material == nullptr);
-  CHECK(model.warnings.empty());
-  check_refused("a.off", kOff.substr(0, 20), "Assimp");
-  check_refused("a.off", replaced(std::string(kOff), "2 3\n", "2 9\n"), "Assimp");
-  check_refused("a.fbx", "not a model", "Assimp");
+TEST_CASE("Assimp: a file that it cannot read is refused") {
+  check_refused("a.fbx", "not a model", "Assimp cannot read it");
+  check_refused("a.3mf", "PK\3\4", "Assimp cannot read it");
 }
 
 TEST_CASE("Assimp: COLLADA with a transform, a colour and a texture") {
@@ -108,7 +100,7 @@ TEST_CASE("real models have as many triangles as Assimp finds") {
 #else
 
 TEST_CASE("without Assimp, its formats are refused with the way to get them") {
-  check_refused("a.off", kOff, "-DPINHOLE_ASSIMP=ON");
+  check_refused("a.fbx", "any", "-DPINHOLE_ASSIMP=ON");
 }
 
 #endif

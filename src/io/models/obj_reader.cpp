@@ -149,10 +149,6 @@ class ObjReader {
     }
   }
 
-  static glm::dvec3 finite_vector(TextCursor& cursor) {
-    return {cursor.finite_number(), cursor.finite_number(), cursor.finite_number()};
-  }
-
   /// One number after a position is a weight, which only curves use. Three are a colour.
   static std::optional<glm::vec3> trailing_color(TextCursor& cursor) {
     glm::vec3 color{0};
@@ -170,7 +166,7 @@ class ObjReader {
     for (TextCursor cursor(text_, stretch.text); !cursor.at_end(); cursor.next_statement()) {
       const Statement statement = statement_of(cursor.word());
       if (statement == Statement::position) {
-        const glm::dvec3 position = finite_vector(cursor);
+        const glm::dvec3 position = cursor.finite_vector();
         if (next.positions == 0) first_position_ = position;
         pool_.vertices.positions[next.positions] = position - pool_.vertices.origin;
         if (const auto color = trailing_color(cursor)) {

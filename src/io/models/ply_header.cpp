@@ -72,10 +72,8 @@ PlyProperty read_property(TextCursor& cursor) {
 
 PlyElement read_element(TextCursor& cursor) {
   std::string name = lower_case(cursor.word());
-  cursor.at_line_end();
-  const char* const start = cursor.place();
-  const std::int64_t count = cursor.integer();
-  if (count < 0 || !cursor.at_word_end()) cursor.fail_on_number(start, "a count");
+  const std::int64_t count = cursor.whole_number();
+  if (count < 0) cursor.fail_here("a count cannot be negative");
   return {std::move(name), static_cast<std::size_t>(count)};
 }
 
@@ -88,7 +86,7 @@ const PlyProperty* PlyElement::find(PlyRole role) const {
 
 PlyHeader read_ply_header(std::string_view file) {
   TextCursor cursor(file);
-  while (!cursor.at_end() && cursor.at_line_end()) cursor.next_line();
+  cursor.skip_empty_lines();
   if (!is_keyword(cursor.word(), "ply")) fail("not a PLY file: it does not begin with \"ply\"");
   cursor.next_line();
   const bool ends_lines_with_cr = cursor.place()[-1] == '\r';

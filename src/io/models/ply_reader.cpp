@@ -123,8 +123,8 @@ class PlyReader {
     glm::dvec3 first{0};
     const auto store = [&](std::size_t index, const PlyRecord& record) {
       const glm::dvec3 position{record[Role::x], record[Role::y], record[Role::z]};
-      if (!std::isfinite(position.x + position.y + position.z)) {
-        fail("the position of vertex {} is not a finite number", index);
+      if (!fits_float(position.x) || !fits_float(position.y) || !fits_float(position.z)) {
+        fail("the position of vertex {} is not a finite number below 3e38", index);
       }
       if (index == 0) first = position;
       mesh.positions[index] = position - mesh.origin;

@@ -22,7 +22,7 @@ class PlyTextValues {
  public:
   PlyTextValues(std::string_view file, const char* at)
       : cursor_(file, file.substr(at - file.data())) {
-    skip_blank_lines();
+    cursor_.skip_empty_lines();
   }
 
   const char* place() const { return cursor_.place(); }
@@ -38,7 +38,7 @@ class PlyTextValues {
 
   void end_record() {
     cursor_.next_line();
-    skip_blank_lines();
+    cursor_.skip_empty_lines();
   }
 
   /// Returns how many of the `count` records were there.
@@ -49,10 +49,6 @@ class PlyTextValues {
   }
 
  private:
-  void skip_blank_lines() {
-    while (!cursor_.at_end() && cursor_.at_line_end()) cursor_.next_line();
-  }
-
   TextCursor cursor_;
 };
 

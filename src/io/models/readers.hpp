@@ -13,6 +13,7 @@ namespace pinhole {
 Model read_obj(std::span<const std::uint8_t> bytes, References& references);
 Model read_stl(std::span<const std::uint8_t> bytes, References& references);
 Model read_ply(std::span<const std::uint8_t> bytes, References& references);
+Model read_off(std::span<const std::uint8_t> bytes, References& references);
 /// JSON or GLB, told apart by content.
 Model read_gltf(std::span<const std::uint8_t> bytes, References& references);
 /// The file's name tells Assimp the format.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 
@@ -31,6 +32,11 @@ constexpr auto visit_scalar(Scalar type, const Visitor& visitor) {
 constexpr std::size_t size_of(Scalar type) {
   constexpr std::array<std::uint8_t, 8> kSizes{1, 1, 2, 2, 4, 4, 4, 8};
   return kSizes[static_cast<int>(type)];
+}
+
+/// False for NaN too.
+inline bool fits_float(double value) {
+  return std::abs(value) < 3e38;
 }
 
 /// Reads a number at any alignment.

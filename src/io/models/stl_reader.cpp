@@ -80,8 +80,7 @@ TextStretch read_stretch(TextCursor cursor, const glm::dvec3& origin) {
     }
     stretch.ends_solid = false;
     if (is_keyword(word, "vertex")) {
-      const glm::dvec3 corner{cursor.finite_number(), cursor.finite_number(),
-                              cursor.finite_number()};
+      const glm::dvec3 corner = cursor.finite_vector();
       if (stretch.corners.empty()) stretch.first_corner = corner;
       stretch.corners.push_back(corner - origin);
     } else if (is_keyword(word, "normal")) {

@@ -3,13 +3,15 @@
 #include <fast_float/fast_float.h>
 
 #include <bit>
-#include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <glm/vec3.hpp>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "io/models/scalar.hpp"
 
 namespace pinhole {
 
@@ -61,6 +63,10 @@ class TextCursor {
     return rest;
   }
 
+  void skip_empty_lines() {
+    while (at_line_end() && !at_end()) next_line();
+  }
+
   /// Moves past this line and those joined to it.
   void next_statement() {
     while (continues(next_line())) {
@@ -78,6 +84,7 @@ class TextCursor {
     if (at_line_end()) return {};
     const char* const start = at_;
     while (at_ != end_ && !is_blank(*at_) && !is_line_break(*at_)) ++at_;
+    if (at_[-1] == '\\' && at_ - start > 1) --at_;
     return {start, static_cast<std::size_t>(at_ - start)};
   }
 
@@ -104,10 +111,21 @@ class TextCursor {
     return value;
   }
 
+  /// Finite as a float too.
   double finite_number() {
     const char* const start = at_;
     const double value = number();
-    if (!std::isfinite(value)) fail_on_number(start, "a finite number");
+    if (!fits_float(value)) fail_on_number(start, "a finite number below 3e38");
+    return value;
+  }
+
+  glm::dvec3 finite_vector() { return {finite_number(), finite_number(), finite_number()}; }
+
+  std::int64_t whole_number() {
+    skip_blanks();
+    const char* const start = at_;
+    const std::int64_t value = integer();
+    if (!at_word_end()) fail_on_number(start, "a whole number");
     return value;
   }
 
