@@ -44,7 +44,9 @@ struct FaceBatch {
   void add(const Face& face, std::span<const glm::vec3> positions) {
     const std::vector<VertexIndex>& at = face.positions;
     if (at.size() != 3 || !face.uvs.empty() || !face.normals.empty()) return cut(face, positions);
-    triangles.push_back({at[0], at[1], at[2]});
+    // One at a time: a wide load would stall on the narrow stores that have just filled `at`.
+    Triangle& triangle = triangles.emplace_back();
+    for (int k = 0; k < 3; ++k) triangle[k] = at[k];
   }
 
  private:

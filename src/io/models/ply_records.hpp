@@ -155,11 +155,13 @@ class PlyTable {
   template <class Use>
   void read_block(std::size_t block, const Use& use) const {
     Values values(file_, block_starts_[block]);
+    // A copy, since the original can share a cache line with what another thread is writing.
+    const std::vector<PlyProperty> properties = element_.properties;
     PlyRecord record;
     std::vector<double> unused_list;
     const std::size_t end = std::min(element_.count, (block + 1) * kBlockRecords);
     for (std::size_t index = block * kBlockRecords; index < end; ++index) {
-      for (const PlyProperty& property : element_.properties) {
+      for (const PlyProperty& property : properties) {
         if (!property.length_type) {
           record.values[static_cast<int>(property.role)] = values.value(property.type);
         } else if (property.role == PlyRole::indices) {
