@@ -10,6 +10,8 @@ void* allocate_bulk(std::size_t bytes) {
   constexpr std::size_t kCacheLine = 64;
   constexpr std::size_t kHugePage = std::size_t{2} << 20;
   const bool huge = bytes >= kHugePage;
+  // A last, partial huge page would fault in hundreds of small ones.
+  if (huge) bytes = (bytes + kHugePage - 1) / kHugePage * kHugePage;
   void* memory = nullptr;
   if (posix_memalign(&memory, huge ? kHugePage : kCacheLine, bytes) != 0) throw std::bad_alloc();
   if (huge) madvise(memory, bytes, MADV_HUGEPAGE);

@@ -198,6 +198,31 @@ void store_row(const Format& format, const std::uint8_t* row, const Pass& pass, 
   }
 }
 
+/// Returns the end of the pass's rows, which begin at `next`.
+const std::uint8_t* read_pass(const Format& format, const Pass& pass, const std::uint8_t* next,
+                              const PngRowKernels& kernels, StoredImage& out) {
+  const Size size = pass.size(format.size);
+  FilteredRows rows{.row_bytes = format.row_bytes(size.width), .pixel_bytes = format.row_bytes(1)};
+  std::vector<std::uint8_t> plain(FilteredRows::kMost * rows.out_stride());
+  std::vector<std::uint8_t> earlier(plain.size());
+  const std::uint8_t* above = earlier.data();
+  for (int j = 0; j < size.height; plain.swap(earlier)) {
+    rows.filter = static_cast<PngFilter>(*next);
+    if (rows.filter > PngFilter::paeth) fail("corrupt PNG: there is no row filter {}", *next);
+    rows.first = next + 1;
+    const std::size_t most = std::min<std::size_t>(FilteredRows::kMost, size.height - j);
+    for (rows.count = 0; rows.count < most && *next == rows.first[-1]; ++rows.count) {
+      next += 1 + rows.row_bytes;
+    }
+    kernels.unfilter(rows, above, plain.data());
+    for (std::size_t k = 0; k < rows.count; ++k, ++j) {
+      above = &plain[k * rows.out_stride()];
+      store_row(format, above, pass, pass.y + j * pass.step_y, kernels, out);
+    }
+  }
+  return next;
+}
+
 }  // namespace
 
 StoredImage decode_png(std::span<const PngChunk> chunks, Simd simd) {
@@ -208,20 +233,7 @@ StoredImage decode_png(std::span<const PngChunk> chunks, Simd simd) {
 
   const PngRowKernels kernels = png_row_kernels(simd);
   const std::uint8_t* next = rows.data();
-  for (const Pass& pass : passes(format)) {
-    const Size part = pass.size(format.size);
-    const std::size_t row_bytes = format.row_bytes(part.width);
-    std::vector<std::uint8_t> row(row_bytes + kRowPadding);
-    std::vector<std::uint8_t> above(row.size());
-    for (int j = 0; j < part.height; ++j, next += 1 + row_bytes) {
-      const auto filter = static_cast<PngFilter>(*next);
-      if (filter > PngFilter::paeth) fail("corrupt PNG: there is no row filter {}", *next);
-      kernels.unfilter(filter, {next + 1, row_bytes}, above.data(), format.row_bytes(1),
-                       row.data());
-      store_row(format, row.data(), pass, pass.y + j * pass.step_y, kernels, out);
-      row.swap(above);
-    }
-  }
+  for (const Pass& pass : passes(format)) next = read_pass(format, pass, next, kernels, out);
   return out;
 }
 

@@ -1,6 +1,7 @@
 #include "io/png_rows.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "core/kernels.hpp"
@@ -124,57 +125,69 @@ Samples paeth(Samples left, Samples up, Samples corner) {
   return hn::IfThenElse(hn::Gt(pivot, low), hn::IfThenElse(hn::Gt(high, pivot), corner, low), high);
 }
 
-void undo_paeth(std::span<const std::uint8_t> filtered, const std::uint8_t* above,
-                std::size_t pixel_bytes, std::uint8_t* out) {
-  const std::size_t stretch = kWidth / pixel_bytes * pixel_bytes;
-  const auto in_pixel = hn::FirstN(kSamples, pixel_bytes);
-  Samples left = hn::Zero(kSamples);
-  Samples corner = left;
-  for (std::size_t at = 0; at < filtered.size();) {
+/// A pixel waits a dozen cycles for the one to its left, so several rows advance together.
+template <std::size_t kRows>
+void undo_paeth(FilteredRows rows, const std::uint8_t* above, std::uint8_t* out) {
+  const std::size_t stretch = kWidth / rows.pixel_bytes * rows.pixel_bytes;
+  const auto in_pixel = hn::FirstN(kSamples, rows.pixel_bytes);
+  Samples left[kRows + 1];  // From the row above down, so each is the next one's corner.
+  for (Samples& pixel : left) pixel = hn::Zero(kSamples);
+  for (std::size_t at = 0; at < rows.row_bytes;) {
     // Where left equals corner the prediction is up, so zeros from there on repeat the row above.
-    if (hn::AllTrue(kBytes, hn::Eq(hn::LoadU(kBytes, &filtered[at]), hn::Zero(kBytes))) &&
-        hn::AllFalse(kSamples, hn::And(in_pixel, hn::Ne(left, corner)))) {
-      hn::StoreU(hn::LoadU(kBytes, above + at), kBytes, out + at);
+    auto changes = hn::Zero(kBytes);
+    Samples steps = hn::Zero(kSamples);
+    for (std::size_t j = 0; j < kRows; ++j) {
+      changes = hn::Or(changes, hn::LoadU(kBytes, rows.row(j) + at));
+      steps = hn::Or(steps, hn::Xor(left[j], left[j + 1]));
+    }
+    if (hn::AllTrue(kBytes, hn::Eq(changes, hn::Zero(kBytes))) &&
+        hn::AllFalse(kSamples, hn::And(in_pixel, hn::Ne(steps, hn::Zero(kSamples))))) {
+      for (std::size_t j = 0; j < kRows; ++j) {
+        hn::StoreU(hn::LoadU(kBytes, above + at), kBytes, out + j * rows.out_stride() + at);
+      }
       at += stretch;
-      left = corner = load_pixel(above + at - pixel_bytes);
+      for (Samples& pixel : left) pixel = load_pixel(above + at - rows.pixel_bytes);
       continue;
     }
-    for (const std::size_t end = std::min(at + stretch, filtered.size()); at < end;
-         at += pixel_bytes) {
-      const Samples up = load_pixel(above + at);
-      left = restore_pixel(&filtered[at], paeth(left, up, corner), out + at);
-      corner = up;
+    const std::size_t end = std::min(at + stretch, rows.row_bytes);
+    for (; at < end; at += rows.pixel_bytes) {
+      Samples up = load_pixel(above + at);
+      for (std::size_t j = 0; j < kRows; ++j) {
+        const Samples prediction = paeth(left[j + 1], up, left[j]);
+        left[j] = up;
+        up = restore_pixel(rows.row(j) + at, prediction, out + j * rows.out_stride() + at);
+      }
+      left[kRows] = up;
     }
   }
 }
 
-void unfilter(PngFilter filter, std::span<const std::uint8_t> filtered, const std::uint8_t* above,
-              std::size_t pixel_bytes, std::uint8_t* out) {
-  Samples left = hn::Zero(kSamples);
-  switch (filter) {
-    case PngFilter::none:
-      std::memcpy(out, filtered.data(), filtered.size());
-      break;
-    case PngFilter::sub:
-      for (std::size_t at = 0; at < filtered.size(); at += pixel_bytes) {
-        left = restore_pixel(&filtered[at], left, out + at);
-      }
-      break;
-    case PngFilter::up:
-      for (std::size_t at = 0; at < filtered.size(); at += kWidth) {
-        const auto sum = hn::Add(hn::LoadU(kBytes, &filtered[at]), hn::LoadU(kBytes, above + at));
+void unfilter(FilteredRows rows, const std::uint8_t* above, std::uint8_t* out) {
+  if (rows.filter == PngFilter::paeth) {
+    constexpr std::array kByCount{undo_paeth<1>, undo_paeth<2>, undo_paeth<3>, undo_paeth<4>};
+    static_assert(kByCount.size() == FilteredRows::kMost);
+    return kByCount[rows.count - 1](rows, above, out);
+  }
+  for (std::size_t j = 0; j < rows.count; ++j, above = out, out += rows.out_stride()) {
+    const std::uint8_t* const row = rows.row(j);
+    Samples left = hn::Zero(kSamples);
+    if (rows.filter == PngFilter::none) {
+      std::memcpy(out, row, rows.row_bytes);
+    } else if (rows.filter == PngFilter::up) {
+      for (std::size_t at = 0; at < rows.row_bytes; at += kWidth) {
+        const auto sum = hn::Add(hn::LoadU(kBytes, row + at), hn::LoadU(kBytes, above + at));
         hn::StoreU(sum, kBytes, out + at);
       }
-      break;
-    case PngFilter::average:
-      for (std::size_t at = 0; at < filtered.size(); at += pixel_bytes) {
-        const Samples mean = hn::ShiftRight<1>(hn::Add(left, load_pixel(above + at)));
-        left = restore_pixel(&filtered[at], mean, out + at);
+    } else if (rows.filter == PngFilter::sub) {
+      for (std::size_t at = 0; at < rows.row_bytes; at += rows.pixel_bytes) {
+        left = restore_pixel(row + at, left, out + at);
       }
-      break;
-    case PngFilter::paeth:
-      undo_paeth(filtered, above, pixel_bytes, out);
-      break;
+    } else {
+      for (std::size_t at = 0; at < rows.row_bytes; at += rows.pixel_bytes) {
+        const Samples mean = hn::ShiftRight<1>(hn::Add(left, load_pixel(above + at)));
+        left = restore_pixel(row + at, mean, out + at);
+      }
+    }
   }
 }
 

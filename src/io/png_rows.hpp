@@ -14,6 +14,21 @@ enum class PngFilter : std::uint8_t { none, sub, up, average, paeth };
 /// The kernels may read, and write, this far past the end of a row of bytes.
 inline constexpr std::size_t kRowPadding = 64;
 
+/// Consecutive rows that have the same filter.
+struct FilteredRows {
+  static constexpr std::size_t kMost = 4;
+
+  PngFilter filter;
+  const std::uint8_t* first;  ///< Past its filter byte.
+  std::size_t count;
+  std::size_t row_bytes;
+  std::size_t pixel_bytes;  ///< From 1 to 8.
+
+  const std::uint8_t* row(std::size_t index) const { return first + index * (row_bytes + 1); }
+  /// From one unfiltered row to the next.
+  std::size_t out_stride() const { return row_bytes + kRowPadding; }
+};
+
 using CommonPrefix = std::size_t (*)(const std::uint8_t* a, const std::uint8_t* b,
                                      std::size_t limit);
 
@@ -25,9 +40,8 @@ struct PngRowKernels {
   std::uint64_t (*estimate_bits)(std::span<const Rgba8> row, const Rgba8* prediction);
   /// How many bytes are equal, up to `limit`.
   CommonPrefix common_prefix;
-  /// `pixel_bytes` is from 1 to 8. `out` overlaps neither input.
-  void (*unfilter)(PngFilter filter, std::span<const std::uint8_t> filtered,
-                   const std::uint8_t* above, std::size_t pixel_bytes, std::uint8_t* out);
+  /// `out` overlaps neither input.
+  void (*unfilter)(FilteredRows rows, const std::uint8_t* above, std::uint8_t* out);
   void (*add_alpha)(const std::uint8_t* rgb, std::span<Rgba8> out);
 };
 

@@ -72,7 +72,8 @@ Bytes libpng_random_file(Size size, PngKind kind, Random& random) {
   for (int pass = png_set_interlace_handling(png); pass > 0; --pass) {
     for (const auto& each : rows) {
       png_write_row(png, each.data());
-      if (std::min(size.width, size.height) == 1) continue;  // libpng drops filters there.
+      // libpng drops most filters for a single row or column.
+      if (std::min(size.width, size.height) == 1 || random.chance(0.7)) continue;
       png_set_filter(png, 0, PNG_FILTER_NONE << random.integer(0, 4));
     }
   }

@@ -22,7 +22,7 @@ struct PngKind {
   bool transparency = false;
 };
 
-/// Random samples, with stretches that repeat the row above, and a random filter for each row.
+/// Random samples, with stretches that repeat the row above, and filters that change at random.
 Bytes libpng_random_file(Size size, PngKind kind, Random& random);
 
 }  // namespace pinhole::test
