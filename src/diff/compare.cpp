@@ -1,6 +1,5 @@
 #include "pinhole/compare.hpp"
 
-#include <bit>
 #include <cmath>
 #include <cstring>
 
@@ -46,7 +45,8 @@ struct Tally {
 /// compiler can vectorise it.
 void fade(std::span<const Rgba8> golden, std::span<Rgba8> out) {
   for (std::size_t x = 0; x < golden.size(); ++x) {
-    const auto word = std::bit_cast<std::uint32_t>(golden[x]);
+    std::uint32_t word;
+    std::memcpy(&word, &golden[x], sizeof word);
     const std::uint16_t dark = 1020 - (word & 255) - (word >> 7 & 510) - (word >> 16 & 255);
     const std::uint32_t grey = 255 - (static_cast<std::uint16_t>((dark >> 2) * (word >> 24)) >> 10);
     const std::uint32_t faded = grey | grey << 8 | grey << 16 | 0xff000000;

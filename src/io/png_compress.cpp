@@ -61,9 +61,9 @@ class RowFilter {
       // The estimate cannot see repeated shapes, and those survive best unfiltered.
       return std::pair(filter == PngFilter::none ? sum * 3 / 4 : sum, filter);
     };
-    return std::ranges::min({bits(PngFilter::up), bits(PngFilter::sub), bits(PngFilter::none)}, {},
-                            &std::pair<std::uint64_t, PngFilter>::first)
-        .second;
+    const std::array choices{bits(PngFilter::up), bits(PngFilter::sub), bits(PngFilter::none)};
+    return std::ranges::min_element(choices, {}, &std::pair<std::uint64_t, PngFilter>::first)
+        ->second;
   }
 
   void apply(PngFilter filter, int y, std::uint8_t* out) const {
