@@ -22,6 +22,7 @@ enum class Derived {
   polygon_edge_chains,
   triangle_edge_chains,
   folds,
+  vertex_blocks,
   count
 };
 

@@ -1,0 +1,8 @@
+#pragma once
+
+// The whole library.
+#include "pinhole/compare.hpp"
+#include "pinhole/error.hpp"
+#include "pinhole/image_io.hpp"
+#include "pinhole/render.hpp"
+#include "pinhole/scene.hpp"

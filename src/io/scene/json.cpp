@@ -1,0 +1,110 @@
+#include "io/scene/json.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "scene/spelling.hpp"
+
+namespace pinhole {
+namespace {
+
+constexpr std::array<std::string_view, 6> kTypeNames{"null",     "true or false", "a number",
+                                                     "a string", "a list",        "an object"};
+
+}  // namespace
+
+Json Json::expect(Type type) const {
+  if (!is(type)) fail("expected {}, not {}", kTypeNames[static_cast<int>(type)], description());
+  return *this;
+}
+
+std::string Json::description() const {
+  if (is(Type::boolean)) return boolean() ? "true" : "false";
+  if (is(Type::number)) return fmt::format("{}", number());
+  if (is(Type::string)) return "the string " + in_quotes(string());
+  return std::string(kTypeNames[static_cast<int>(node().type)]);
+}
+
+std::int64_t Json::integer(std::int64_t low, std::int64_t high) const {
+  const double value = node().number;
+  if (!is(Type::number) || value != std::floor(value) || value < low || value > high) {
+    fail("expected a whole number from {} to {}, not {}", low, high, description());
+  }
+  return static_cast<std::int64_t>(value);
+}
+
+std::size_t Json::choice(std::span<const std::string_view> names) const {
+  const auto found = std::ranges::find(names, lower_case(string()));
+  if (found == names.end()) {
+    fail("unknown value {}; {}", in_quotes(string()), suggestion(string(), names));
+  }
+  return found - names.begin();
+}
+
+Json Json::array(std::size_t least, std::size_t most) const {
+  if (expect(Type::array).size() >= least && size() <= most) return *this;
+  const std::string wanted = least == most      ? fmt::format("{}", least)
+                             : most == SIZE_MAX ? fmt::format("at least {}", least)
+                                                : fmt::format("{} to {}", least, most);
+  const bool may_be_decimal_comma = size() > most && (*begin()).is(Type::number);
+  fail("expected {} entries, not {}{}", wanted, size(),
+       may_be_decimal_comma ? " (a decimal comma splits a number: write 0.5, not 0,5)" : "");
+}
+
+Json Json::operator[](std::size_t position) const {
+  Iterator entry = array(position + 1).begin();
+  for (; position > 0; --position) ++entry;
+  return *entry;
+}
+
+Json Json::object(std::span<const std::string_view> keys) const {
+  for (const Json member : expect(Type::object)) {
+    if (std::ranges::find(keys, member.key()) == keys.end()) {
+      member.fail("unknown key {}; {}", in_quotes(member.key()), suggestion(member.key(), keys));
+    }
+  }
+  return *this;
+}
+
+std::optional<Json> Json::find(std::string_view wanted) const {
+  for (const Json member : expect(Type::object)) {
+    if (member.key() == wanted) return member;
+  }
+  return std::nullopt;
+}
+
+void Json::check_keys_are_unique() const {
+  std::vector<std::pair<std::string_view, std::uint32_t>> members;
+  for (std::uint32_t index = index_; index < node().next; ++index) {
+    const Json value(document_, index);
+    if (!value.is(Type::object)) continue;
+    members.clear();
+    for (const Json member : value) members.emplace_back(member.key(), member.index_);
+    std::ranges::sort(members);
+    const auto twice =
+        std::ranges::adjacent_find(members, {}, [](auto pair) { return pair.first; });
+    if (twice != members.end()) {
+      Json(document_, twice->second).fail("repeated key {}", in_quotes(twice->first));
+    }
+  }
+}
+
+std::string Json::place() const {
+  std::string text;
+  for (Json parent = document_->root(); parent.index_ != index_;) {
+    std::size_t position = 0;
+    Iterator child = parent.begin();
+    for (; (*child).node().next <= index_; ++child) ++position;
+    if (parent.is(Type::array)) {
+      text += fmt::format("[{}]", position);
+    } else {
+      const std::string key = in_quotes((*child).key());
+      text.append(text.empty() ? "" : ".").append(key, 1, key.size() - 2);
+    }
+    parent = *child;
+  }
+  return text.empty() ? text : text + ": ";
+}
+
+}  // namespace pinhole

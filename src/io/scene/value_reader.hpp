@@ -1,0 +1,30 @@
+#pragma once
+
+#include "io/scene/json.hpp"
+#include "pinhole/transform.hpp"
+
+// The values of a scene file: numbers, vectors, colours and transforms.
+namespace pinhole {
+
+/// Plain, an expression or keyframes.
+Number read_number(Json value);
+/// [x, y, z], or [x, y] with z = 0, or keyframes of those.
+Vector read_vector(Json value);
+Paint read_paint(Json value);
+/// A colour in which no expression or keyframes are allowed.
+Color read_plain_color(Json value);
+Transform read_transform(Json steps);
+
+/// The enumerator whose place in `names` the string has.
+template <class Enum>
+Enum read_choice(Json value, std::initializer_list<std::string_view> names) {
+  return static_cast<Enum>(value.choice({names.begin(), names.size()}));
+}
+
+/// Sets `target` to what `read` makes of a member, if the object has it.
+template <class T, class Read>
+void read_member(Json object, std::string_view key, T& target, const Read& read) {
+  if (const std::optional<Json> member = object.find(key)) target = read(*member);
+}
+
+}  // namespace pinhole

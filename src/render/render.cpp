@@ -1,0 +1,60 @@
+#include "pinhole/render.hpp"
+
+#include <algorithm>
+
+#include "core/fail.hpp"
+#include "core/parallel.hpp"
+#include "render/frame_renderer.hpp"
+#include "scene/prepared_scene.hpp"
+
+namespace pinhole {
+
+struct Renderer::State {
+  PreparedScene scene;
+  int threads;
+  FrameRenderer renderer;
+  DrawList list;
+
+  bool render(Moment moment, Image& image) {
+    FrameReport report;
+    with_threads(threads, [&] {
+      scene.evaluate(moment, list);
+      report = renderer.render(list, image);
+    });
+    return report.anything_visible;
+  }
+};
+
+Renderer::Renderer(const Scene& scene, const RenderOptions& options) {
+  if (options.threads < 0) fail("the number of threads is negative");
+  if (std::ranges::count(usable_simd(), options.simd) == 0) {
+    fail("this machine cannot use {}", simd_name(options.simd));
+  }
+  with_threads(options.threads, [&] {
+    state_.reset(new State{PreparedScene(scene), options.threads, FrameRenderer(options.simd), {}});
+  });
+}
+
+Renderer::Renderer(Renderer&&) noexcept = default;
+Renderer& Renderer::operator=(Renderer&&) noexcept = default;
+Renderer::~Renderer() = default;
+
+std::int64_t Renderer::frame_count() const {
+  return state_->scene.frame_count();
+}
+
+bool Renderer::render_time(double seconds, Image& image) {
+  return state_->render(state_->scene.at_time(seconds), image);
+}
+
+bool Renderer::render_frame(std::int64_t frame, Image& image) {
+  return state_->render(state_->scene.at_frame(frame), image);
+}
+
+Image render(const Scene& scene, double seconds, const RenderOptions& options) {
+  Image image;
+  Renderer(scene, options).render_time(seconds, image);
+  return image;
+}
+
+}  // namespace pinhole
