@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/spelling.hpp"
 #include "scene/formula.hpp"
-#include "scene/spelling.hpp"
 
 namespace pinhole {
 

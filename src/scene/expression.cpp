@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "core/fail.hpp"
-#include "scene/spelling.hpp"
+#include "core/spelling.hpp"
 
 namespace pinhole {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
+#include "core/spelling.hpp"
 #include "scene/builtin_meshes.hpp"
 #include "scene/clips.hpp"
-#include "scene/spelling.hpp"
 
 namespace pinhole {
 namespace {

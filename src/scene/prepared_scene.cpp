@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "core/fail.hpp"
+#include "core/spelling.hpp"
 #include "scene/camera_program.hpp"
 #include "scene/clips.hpp"
 #include "scene/light_program.hpp"
-#include "scene/spelling.hpp"
 
 namespace pinhole {
 namespace {

@@ -17,14 +17,6 @@ std::string_view model_text(std::span<const std::uint8_t> bytes) {
   return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
 }
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) {
-    if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
-  }
-  return lower;
-}
-
 std::string excerpt(std::string_view text) {
   constexpr std::size_t kLongest = 120;
   std::string shown(text.substr(0, kLongest));

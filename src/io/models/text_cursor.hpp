@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/spelling.hpp"
 #include "io/models/scalar.hpp"
 
 namespace pinhole {
@@ -27,8 +28,6 @@ constexpr bool is_keyword(std::string_view word, std::string_view lower_case) {
   }
   return true;
 }
-
-std::string lower_case(std::string_view text);
 
 /// Text from a file in quotes, short and printable enough for a message.
 std::string excerpt(std::string_view text);

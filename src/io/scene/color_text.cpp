@@ -2,8 +2,8 @@
 #include <charconv>
 
 #include "core/fail.hpp"
+#include "core/spelling.hpp"
 #include "pinhole/scene.hpp"
-#include "scene/spelling.hpp"
 
 namespace pinhole {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "scene/spelling.hpp"
+#include "core/spelling.hpp"
 
 namespace pinhole {
 namespace {

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "core/spelling.hpp"
 #include "io/models/model_file.hpp"
 #include "io/scene/mesh_reader.hpp"
 #include "io/scene/value_reader.hpp"
 #include "pinhole/image_io.hpp"
 #include "scene/builtin_meshes.hpp"
 #include "scene/object_tree.hpp"
-#include "scene/spelling.hpp"
 
 namespace pinhole {
 namespace fs = std::filesystem;

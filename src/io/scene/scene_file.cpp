@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
+#include "core/spelling.hpp"
 #include "io/file.hpp"
 #include "io/models/model_file.hpp"
 #include "io/scene/object_reader.hpp"
 #include "io/scene/value_reader.hpp"
-#include "scene/spelling.hpp"
 
 namespace pinhole {
 namespace fs = std::filesystem;

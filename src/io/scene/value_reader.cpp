@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/spelling.hpp"
 #include "pinhole/scene.hpp"
-#include "scene/spelling.hpp"
 #include "scene/transform_program.hpp"
 
 namespace pinhole {

@@ -1,4 +1,4 @@
-#include "scene/spelling.hpp"
+#include "core/spelling.hpp"
 
 #include <fmt/core.h>
 
