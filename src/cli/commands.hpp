@@ -4,6 +4,9 @@
 
 namespace pinhole::cli {
 
+Command render_command();
+Command inspect_command();
+Command schema_command();
 Command info_command();
 
 }  // namespace pinhole::cli

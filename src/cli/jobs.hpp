@@ -27,6 +27,9 @@ struct Job {
 /// a job, which fails to load. Throws Error if there are none, or if two share a name.
 std::vector<Job> find_jobs(const SceneOptions& options);
 
+/// The models and textures that a scene names, found without loading them. None for a broken one.
+std::vector<std::filesystem::path> references_of(const Job& job);
+
 /// For a command that takes one scene or model. Throws Error on a folder or on several views.
 Job find_one_job(const SceneOptions& options);
 

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 
 #include "cli/jobs.hpp"
+#include "core/fail.hpp"
 #include "render/frame_renderer.hpp"
 
 namespace pinhole::cli {
@@ -23,6 +25,16 @@ LoadedJob load_job(const Job& job, const SceneOptions& options);
 std::vector<std::string> for_each_job(
     const std::vector<Job>& jobs, const SceneOptions& options,
     const std::function<void(std::size_t index, const LoadedJob& loaded)>& work);
+
+/// Returns what `work` does; an Error from it gets the input's name in front.
+template <class Work>
+auto naming_input(const Job& job, const Work& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    fail("{}: {}", job.label(), error.what());
+  }
+}
 
 /// Prints a warning unless `--quiet`; throws it as an Error under `--strict`.
 void warn(const SceneOptions& options, const std::string& message);
@@ -46,6 +58,8 @@ class Painter {
   FrameRenderer renderer_;
   DrawList list_;
   Image image_;
+  std::chrono::duration<double, std::milli> scene_time_{};
+  std::chrono::duration<double, std::milli> drawing_time_{};
 };
 
 }  // namespace pinhole::cli

@@ -10,6 +10,8 @@ int main(int argc, char** argv) {
   using namespace pinhole::cli;
   try {
     const std::vector<Command> commands{
+        inspect_command(),
+        schema_command(),
         info_command(),
     };
     const ExitStatus status = run_command_line(commands, argc, argv);

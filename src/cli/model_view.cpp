@@ -1,0 +1,103 @@
+#include "cli/model_view.hpp"
+
+#include <algorithm>
+
+#include "core/model.hpp"
+
+namespace pinhole::cli {
+namespace {
+
+struct NamedView {
+  std::string_view name;
+  double azimuth;
+  double elevation;
+};
+
+/// The isometric view looks along a cube's diagonal: its elevation is atan(1 / √2).
+constexpr std::array<NamedView, 7> kViews{{{"front", 0, 0},
+                                           {"back", 180, 0},
+                                           {"left", -90, 0},
+                                           {"right", 90, 0},
+                                           {"top", 0, 90},
+                                           {"bottom", 0, -90},
+                                           {"iso", 45, 35.264389682754654}}};
+
+constexpr double kTechnicalLineWidth = 1.5;
+
+/// Black, or white on a dark background.
+Color ink_for(const Paint& background) {
+  const auto channel = [&](int index) { return background.channels[index].plain(); };
+  const double brightness = 0.3 * channel(0) + 0.6 * channel(1) + 0.1 * channel(2);
+  return channel(3) > 0.5 && brightness < 0.4 ? kWhite : kBlack;
+}
+
+/// The model with every face one flat colour. A black surface that glows shows neither the mesh's
+/// own colours nor any lighting.
+ModelPtr in_one_color(const Model& original, Color color) {
+  const auto material = std::make_shared<const Material>(
+      Material{.color = kBlack,
+               .alpha_cutoff = 0,
+               .emissive = {linear_from_srgb(color.r), linear_from_srgb(color.g),
+                            linear_from_srgb(color.b)}});
+  Model model = original;
+  for (ModelPart& part : model.parts) part.material = material;
+  return std::make_shared<Model>(std::move(model));
+}
+
+/// Lines and points without faces or colours would be light grey on white.
+bool is_bare_linework(const Model& model) {
+  return std::ranges::all_of(model.parts, [](const ModelPart& part) {
+    return part.mesh->data().triangles.empty() && !part.mesh->has_colors() &&
+           !(part.material && part.material->color);
+  });
+}
+
+}  // namespace
+
+std::vector<std::string> view_names() {
+  std::vector<std::string> names;
+  names.reserve(kViews.size());
+  for (const NamedView& view : kViews) names.emplace_back(view.name);
+  return names;
+}
+
+void show_model(Scene& scene, const ModelOptions& options, const std::string& view) {
+  Camera& camera = scene.camera;
+  if (options.orthographic) camera.type = Camera::Type::orthographic;
+  if (options.azimuth) camera.azimuth = *options.azimuth;
+  if (options.elevation) camera.elevation = *options.elevation;
+  if (options.zoom) camera.zoom = *options.zoom;
+  if (options.up) {
+    camera.up = {};
+    camera.up.at(static_cast<int>(*options.up)) = 1;
+  }
+  if (const auto* named = std::ranges::find(kViews, view, &NamedView::name);
+      named != kViews.end()) {
+    camera.azimuth = named->azimuth;
+    camera.elevation = named->elevation;
+  }
+
+  Object& object = scene.objects.front();
+  const ModelPtr model = std::get<ModelPtr>(object.shape);
+  const Color ink = ink_for(scene.background);
+  if (options.style == ModelStyle::technical) {
+    object.shape = in_one_color(*model, options.color.value_or(kWhite));
+    object.shading = Shading::flat;
+    object.stroke = StrokeStyle{.width = kTechnicalLineWidth,
+                                .color = scene.renderer == RendererKind::canvas ? ink : kBlack,
+                                .cap = Cap::round,
+                                .join = Join::round,
+                                .edges = Edges::features,
+                                .hidden = Hidden::dashed};
+  } else if (options.style == ModelStyle::wire) {
+    object.fill = false;
+    object.stroke = StrokeStyle{.color = options.color.value_or(ink)};
+  }
+  if (options.color && options.style != ModelStyle::technical) {
+    object.color = *options.color;
+  } else if (is_bare_linework(*model)) {
+    object.color = ink;
+  }
+}
+
+}  // namespace pinhole::cli
