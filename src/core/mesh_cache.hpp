@@ -10,12 +10,14 @@ namespace pinhole {
 /// What the stages derive from a mesh once and keep with it. Each has one owner and one type.
 enum class Derived {
   welded_vertices,
-  clusters,
+  triangle_order,
+  triangle_clusters,
   flat_normals,
   smooth_normals,
   corner_colors,
   corner_uvs,
   second_corner_uvs,
+  vertex_clusters,
   point_clusters,
   polygon_edges,
   triangle_edges,

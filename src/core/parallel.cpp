@@ -7,9 +7,7 @@
 
 namespace pinhole {
 
-void parallel_ranges(std::size_t count, std::size_t grain, const RangeBody& body) {
-  if (count == 0) return;
-  if (count <= grain) return body(0, count);
+void spread_ranges(std::size_t count, std::size_t grain, const RangeBody& body) {
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_for(std::size_t{0}, (count + grain - 1) / grain, [&](std::size_t range) {
       body(range * grain, std::min(count, (range + 1) * grain));

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+
+#include "geometry/packet.hpp"
+#include "pinhole/mesh.hpp"
+
+// A cluster is a few packets of primitives that lie close together. Whole clusters are culled,
+// sorted into tiles and tested for occlusion, before any of their vertices is transformed.
+namespace pinhole {
+
+/// The boxes around sixteen clusters.
+struct BoxPacket {
+  std::array<PacketRow<float>, 3> center;
+  std::array<PacketRow<float>, 3> half_extent;
+};
+
+struct Clusters {
+  std::uint32_t primitives = 0;  ///< The lanes beyond these, in the last packet, are not drawn.
+  std::uint32_t per_cluster = 0;
+  Buffer<BoxPacket> boxes;
+
+  std::uint32_t count() const { return (primitives + per_cluster - 1) / per_cluster; }
+};
+
+using PositionPacket = CornerPacket<float, 3>;
+
+/// Triangles in `triangle_order`, as all their attribute packets are.
+struct TriangleClusters : Clusters {
+  Buffer<PositionPacket> positions;
+};
+
+struct PointPacket {
+  std::array<PacketRow<float>, 3> position;
+  PacketRow<VertexIndex> vertex;
+  PacketRow<Rgba8> color;  ///< White where the mesh has no colours.
+};
+
+struct PointClusters : Clusters {
+  Buffer<PointPacket> points;
+};
+
+/// Both are kept with the mesh.
+const TriangleClusters& triangle_clusters(const Mesh& mesh);
+const PointClusters& point_clusters(const Mesh& mesh, bool all_vertices);
+
+}  // namespace pinhole

@@ -1,0 +1,107 @@
+#include "geometry/morton_order.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/mesh_cache.hpp"
+#include "core/parallel.hpp"
+#include "geometry/packet.hpp"
+
+namespace pinhole {
+namespace {
+
+constexpr int kBitsPerAxis = 10;
+constexpr std::size_t kItemsPerTask = 32768;
+
+struct Keyed {
+  std::uint32_t key;
+  std::uint32_t item;
+};
+
+/// Moves bit k to bit 3k.
+std::uint32_t spread_bits(std::uint32_t bits) {
+  bits = (bits | bits << 16) & 0x030000FF;
+  bits = (bits | bits << 8) & 0x0300F00F;
+  bits = (bits | bits << 4) & 0x030C30C3;
+  return (bits | bits << 2) & 0x09249249;
+}
+
+class Curve {
+ public:
+  explicit Curve(const Box& bounds) : low_(bounds.min) {
+    const glm::dvec3 extent = bounds.extent();
+    steps_per_unit_ = ((1 << kBitsPerAxis) - 1) / std::max({extent.x, extent.y, extent.z, 1e-300});
+  }
+
+  std::uint32_t key(const glm::dvec3& position) const {
+    const glm::ivec3 step((position - low_) * steps_per_unit_);
+    return spread_bits(step.x) | spread_bits(step.y) << 1 | spread_bits(step.z) << 2;
+  }
+
+ private:
+  glm::dvec3 low_;
+  double steps_per_unit_;
+};
+
+/// One stable pass of a radix sort. Each task counts its digits, then writes to its own places.
+void sort_by_digit(const Buffer<Keyed>& from, int shift, Buffer<Keyed>& to) {
+  constexpr std::size_t kDigits = 1 << kBitsPerAxis;
+  const auto digit = [shift](const Keyed& keyed) { return keyed.key >> shift & (kDigits - 1); };
+  std::vector<std::array<std::uint32_t, kDigits>> places(from.size() / kItemsPerTask + 1);
+  parallel_ranges(from.size(), kItemsPerTask, [&](std::size_t begin, std::size_t end) {
+    auto& counts = places[begin / kItemsPerTask];
+    for (std::size_t i = begin; i < end; ++i) ++counts[digit(from[i])];
+  });
+  std::uint32_t total = 0;
+  for (std::size_t value = 0; value < kDigits; ++value) {
+    for (auto& task : places) total += std::exchange(task[value], total);
+  }
+  parallel_ranges(from.size(), kItemsPerTask, [&](std::size_t begin, std::size_t end) {
+    auto& next = places[begin / kItemsPerTask];
+    for (std::size_t i = begin; i < end; ++i) to[next[digit(from[i])]++] = from[i];
+  });
+}
+
+template <class MakeKeyed>
+Buffer<std::uint32_t> sorted_items(std::size_t count, const MakeKeyed& make_keyed) {
+  Buffer<Keyed> keyed(count);
+  parallel_ranges(count, kItemsPerTask, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) keyed[i] = make_keyed(static_cast<std::uint32_t>(i));
+  });
+  Buffer<Keyed> spare(count);
+  for (int pass = 0; pass < 3 && count > kPacketSize; ++pass) {
+    sort_by_digit(keyed, pass * kBitsPerAxis, spare);
+    keyed.swap(spare);
+  }
+  Buffer<std::uint32_t> items(packets_for(count) * kPacketSize);
+  parallel_ranges(items.size(), kItemsPerTask, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) items[i] = keyed[std::min(i, count - 1)].item;
+  });
+  return items;
+}
+
+}  // namespace
+
+const Buffer<std::uint32_t>& triangle_order(const Mesh& mesh) {
+  return mesh.cache().get(Derived::triangle_order, [&] {
+    const MeshData& data = mesh.data();
+    const Curve curve(mesh.bounds());
+    return sorted_items(data.triangles.size(), [&](std::uint32_t triangle) {
+      const auto& [a, b, c] = data.triangles[triangle];
+      const glm::vec3 low =
+          glm::min(data.positions[a], glm::min(data.positions[b], data.positions[c]));
+      const glm::vec3 high =
+          glm::max(data.positions[a], glm::max(data.positions[b], data.positions[c]));
+      return Keyed{curve.key(Box{low, high}.center()), triangle};
+    });
+  });
+}
+
+Buffer<VertexIndex> vertex_order(const Mesh& mesh, std::span<const VertexIndex> vertices) {
+  const Curve curve(mesh.bounds());
+  return sorted_items(vertices.size(), [&](std::uint32_t i) {
+    return Keyed{curve.key(mesh.data().positions[vertices[i]]), vertices[i]};
+  });
+}
+
+}  // namespace pinhole

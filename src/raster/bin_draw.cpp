@@ -1,0 +1,71 @@
+#include "raster/bin_draw.hpp"
+
+#include <algorithm>
+
+#include "core/parallel.hpp"
+#include "raster/bin_clusters.hpp"
+#include "strokes/stroke_marks.hpp"
+
+namespace pinhole {
+namespace {
+
+constexpr std::size_t kClustersPerTask = 32 * kPacketSize;
+/// In front of anything that has a depth of its own.
+constexpr float kOverEverything = 1e30F;
+
+/// How a hidden line is drawn: in dashes of four widths and gaps of three, unless it has its own.
+Stroke hidden_dashes(const Stroke& stroke, double pixel_scale) {
+  Stroke dashed = stroke;
+  if (dashed.dash.empty()) {
+    const double unit = std::max(stroke.width, pixel_scale);
+    dashed.dash = {4 * unit, 3 * unit};
+    dashed.cap = Cap::butt;
+  }
+  return dashed;
+}
+
+void bin_stroke(Simd simd, const Frame& frame, std::uint32_t index, const Stroke& stroke,
+                bool over_everything, const LocalBins& local_bins) {
+  const Draw& draw = frame.list->draws[index];
+  const bool translucent = stroke_is_translucent(draw, stroke);
+  const auto bin_marks = [&](std::span<const Mark> marks) {
+    Bins& bins = local_bins();
+    for (Mark mark : marks) {
+      mark.sequence += frame.sources[index].first_segment;
+      if (over_everything) {
+        mark.depth = mark.nearest_depth = kOverEverything;
+        mark.depth_per_x = mark.depth_per_y = 0;
+      }
+      bins.add(mark, translucent);
+    }
+  };
+  stroke_marks(*frame.list, draw, stroke, frame.states[index].clip_from_mesh, simd,
+               std::cref(bin_marks));
+}
+
+}  // namespace
+
+void bin_draw(Simd simd, const Frame& frame, std::uint32_t draw, const LocalBins& local_bins) {
+  const auto bin_all = [&](const Clusters& clusters, Run::Kind kind) {
+    parallel_ranges(clusters.count(), kClustersPerTask,
+                    [&](std::uint32_t first, std::uint32_t end) {
+                      bin_clusters(simd, frame, {draw, kind, first, end}, local_bins());
+                    });
+  };
+  const DrawSources& sources = frame.sources[draw];
+  if (sources.faces != DrawSources::kNoFaces) {
+    bin_all(*frame.face_sources[sources.faces].clusters, Run::Kind::triangles);
+  }
+  if (sources.points != nullptr) bin_all(*sources.points, Run::Kind::points);
+
+  if (const std::optional<Stroke>& stroke = frame.list->draws[draw].stroke) {
+    bin_stroke(simd, frame, draw, *stroke, stroke->hidden == Hidden::show, local_bins);
+    if (stroke->hidden == Hidden::dashed) {
+      // The dashes go over everything; where the line is visible they vanish in it.
+      bin_stroke(simd, frame, draw, hidden_dashes(*stroke, frame.list->pixel_scale), true,
+                 local_bins);
+    }
+  }
+}
+
+}  // namespace pinhole

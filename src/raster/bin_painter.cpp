@@ -1,0 +1,100 @@
+#include "raster/bin_painter.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <tuple>
+
+#include "raster/draw_tile.hpp"
+#include "raster/resolve_tile.hpp"
+
+namespace pinhole {
+namespace {
+
+/// A tile that needs more than this for its records and layers is drawn in halves instead.
+constexpr std::size_t kTileBudget = std::size_t{64} << 20;
+constexpr int kLeastTileSide = 16;
+
+void fill(Image& image, const PixelRect& rect, Rgba8 color) {
+  for (int y = rect.top; y <= rect.bottom; ++y) {
+    std::fill_n(&image.at(rect.left, y), rect.width(), color);
+  }
+}
+
+}  // namespace
+
+struct BinPainter::Job {
+  Simd simd;
+  const Frame& frame;
+  Image& image;
+};
+
+bool BinPainter::paint(Simd simd, const Frame& frame, std::span<const Bins* const> shares, int bin,
+                       const PixelRect& rect, Image& image) {
+  collect(shares, bin);
+  anything_visible_ = false;
+  paint_area({simd, frame, image}, rect, runs_);
+  return anything_visible_;
+}
+
+void BinPainter::collect(std::span<const Bins* const> shares, int bin) {
+  runs_.clear();
+  opaque_marks_.clear();
+  translucent_marks_.clear();
+  for (const Bins* bins : shares) {
+    const Bin& share = (*bins)[bin];
+    runs_.insert(runs_.end(), share.runs.begin(), share.runs.end());
+    if (!share.opaque_marks.empty()) opaque_marks_.emplace_back(share.opaque_marks);
+    translucent_marks_.insert(translucent_marks_.end(), share.translucent_marks.begin(),
+                              share.translucent_marks.end());
+  }
+  std::ranges::sort(runs_, [](const Run& a, const Run& b) {
+    return std::tie(a.translucent, b.nearest_depth, b.draw, b.first) <
+           std::tie(b.translucent, a.nearest_depth, a.draw, a.first);
+  });
+  std::ranges::sort(translucent_marks_, std::greater{}, &Mark::sequence);
+}
+
+void BinPainter::paint_area(const Job& job, const PixelRect& rect, std::span<const Run> runs) {
+  if (runs.empty() && opaque_marks_.empty() && translucent_marks_.empty()) {
+    return fill(job.image, rect, job.frame.background);
+  }
+  const Size most = tile_size(job.frame.grid);
+  if (rect.width() > most.width || rect.height() > most.height) {
+    return paint_halves(job, rect, runs);
+  }
+
+  if (!tile_) tile_ = std::make_unique_for_overwrite<Tile>();
+  tile_->rect = rect;
+  tile_->anything_visible = false;
+  const bool can_split = std::max(rect.width(), rect.height()) > kLeastTileSide;
+  if (!draw_tile(job.simd, job.frame, {runs, opaque_marks_, translucent_marks_},
+                 can_split ? kTileBudget : std::numeric_limits<std::size_t>::max(), *tile_)) {
+    return paint_halves(job, rect, runs);
+  }
+  resolve_tile(job.simd, job.frame, *tile_, job.image);
+  anything_visible_ |= tile_->anything_visible;
+}
+
+void BinPainter::paint_halves(const Job& job, const PixelRect& rect, std::span<const Run> runs) {
+  const Size most = tile_size(job.frame.grid);
+  const bool side_by_side =
+      rect.width() > most.width || (rect.height() <= most.height && rect.width() >= rect.height());
+  const auto first_side = static_cast<int>(
+      std::bit_floor(static_cast<unsigned>((side_by_side ? rect.width() : rect.height()) - 1)));
+  const auto [left, top, right, bottom] = rect;
+  const std::array halves =
+      side_by_side ? std::array{PixelRect::of(left, top, left + first_side - 1, bottom),
+                                PixelRect::of(left + first_side, top, right, bottom)}
+                   : std::array{PixelRect::of(left, top, right, top + first_side - 1),
+                                PixelRect::of(left, top + first_side, right, bottom)};
+  std::vector<Run> inside;
+  for (const PixelRect& half : halves) {
+    inside.clear();
+    std::ranges::copy_if(runs, std::back_inserter(inside),
+                         [&](const Run& run) { return !(run.rect & half).empty(); });
+    paint_area(job, half, inside);
+  }
+}
+
+}  // namespace pinhole

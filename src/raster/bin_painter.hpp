@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "pinhole/simd.hpp"
+#include "raster/bins.hpp"
+#include "raster/frame.hpp"
+#include "raster/tile.hpp"
+
+namespace pinhole {
+
+/// One thread's means of turning a bin into pixels.
+class BinPainter {
+ public:
+  /// Paints one bin from every thread's share of it. Returns whether anything covered a sample.
+  bool paint(Simd simd, const Frame& frame, std::span<const Bins* const> shares, int bin,
+             const PixelRect& rect, Image& image);
+
+ private:
+  struct Job;
+
+  void collect(std::span<const Bins* const> shares, int bin);
+  void paint_area(const Job& job, const PixelRect& rect, std::span<const Run> runs);
+  void paint_halves(const Job& job, const PixelRect& rect, std::span<const Run> runs);
+
+  std::vector<Run> runs_;
+  std::vector<std::span<const Mark>> opaque_marks_;
+  std::vector<Mark> translucent_marks_;
+  std::unique_ptr<Tile> tile_;
+  bool anything_visible_ = false;
+};
+
+}  // namespace pinhole

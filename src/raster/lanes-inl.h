@@ -1,0 +1,237 @@
+// The vector types of the rasterizer, and the few operations on them that Highway lacks.
+
+#if defined(PINHOLE_RASTER_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef PINHOLE_RASTER_LANES_INL_H
+#undef PINHOLE_RASTER_LANES_INL_H
+#else
+#define PINHOLE_RASTER_LANES_INL_H
+#endif
+
+#include <array>
+#include <cstdint>
+
+#include "geometry/projection-inl.h"
+#include "raster/tile.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pinhole::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::CappedTag<float, 16> kFloats;
+constexpr hn::CappedTag<std::int32_t, 16> kInts;
+constexpr hn::CappedTag<std::uint32_t, 16> kWords;
+/// 4, 8 or 16.
+constexpr int kLanes = static_cast<int>(hn::MaxLanes(kFloats));
+
+using Floats = hn::Vec<decltype(kFloats)>;
+using Ints = hn::Vec<decltype(kInts)>;
+using Mask = hn::Mask<decltype(kInts)>;
+
+HWY_INLINE Floats floats(float value) {
+  return hn::Set(kFloats, value);
+}
+HWY_INLINE Ints ints(std::int32_t value) {
+  return hn::Set(kInts, value);
+}
+HWY_INLINE Floats load(const float* from) {
+  return hn::LoadU(kFloats, from);
+}
+HWY_INLINE Ints load(const std::int32_t* from) {
+  return hn::LoadU(kInts, from);
+}
+/// Of indices or packed colours.
+template <class Word>
+HWY_INLINE Ints load_words(const Word* from) {
+  static_assert(sizeof(Word) == sizeof(std::int32_t));
+  Ints words;
+  hwy::CopyBytes<sizeof words>(from, &words);
+  return words;
+}
+HWY_INLINE void store(Floats values, float* to) {
+  hn::StoreU(values, kFloats, to);
+}
+HWY_INLINE void store(Ints values, std::int32_t* to) {
+  hn::StoreU(values, kInts, to);
+}
+
+HWY_INLINE Floats to_floats(Ints values) {
+  return hn::ConvertTo(kFloats, values);
+}
+HWY_INLINE Floats bits_as_floats(Ints bits) {
+  return hn::BitCast(kFloats, bits);
+}
+HWY_INLINE Ints bits_of(Floats values) {
+  return hn::BitCast(kInts, values);
+}
+/// Shifts zeros in, whatever the sign.
+template <int Bits>
+HWY_INLINE Ints top_bits(Ints words) {
+  return hn::BitCast(kInts, hn::ShiftRight<32 - Bits>(hn::BitCast(kWords, words)));
+}
+
+/// To nearest, ties to even, for values from −2²¹ to 3 · 2²¹. Adding the constant leaves a float
+/// whose last bit is worth one, so the addition does the rounding.
+HWY_INLINE Ints round_to_ints(Floats values) {
+  const Floats shift = floats(0x1p23F + 0x1p21F);
+  return bits_of(values + shift) - bits_of(shift);
+}
+
+/// NaN gives `low`. Max and Min would treat it differently on different machines.
+HWY_INLINE Floats at_least(Floats values, float low) {
+  return hn::IfThenElse(values > floats(low), values, floats(low));
+}
+HWY_INLINE Floats clamp(Floats values, float low, float high) {
+  return hn::Min(at_least(values, low), floats(high));
+}
+
+/// Highway keeps masks of floats and of integers apart; here all masks are of integers.
+HWY_INLINE Mask where(hn::Mask<decltype(kFloats)> mask) {
+  return hn::RebindMask(kInts, mask);
+}
+HWY_INLINE Floats select(Mask mask, Floats yes, Floats no) {
+  return hn::IfThenElse(hn::RebindMask(kFloats, mask), yes, no);
+}
+HWY_INLINE Ints select(Mask mask, Ints yes, Ints no) {
+  return hn::IfThenElse(mask, yes, no);
+}
+HWY_INLINE Mask no_lanes() {
+  return hn::FirstN(kInts, 0);
+}
+HWY_INLINE Mask all_lanes() {
+  return ints(0) == ints(0);
+}
+/// The lanes from `first` up to but not including `end`; either may lie outside the vector.
+HWY_INLINE Mask lanes_between(int first, int end) {
+  const Ints lane = hn::Iota(kInts, 0);
+  return hn::AndNot(lane < ints(first), lane < ints(end));
+}
+HWY_INLINE bool any(Mask mask) {
+  return !hn::AllFalse(kInts, mask);
+}
+HWY_INLINE bool all(Mask mask) {
+  return hn::AllTrue(kInts, mask);
+}
+HWY_INLINE bool all_equal(Ints values) {
+  return all(values == ints(hn::GetLane(values)));
+}
+/// Bit k is lane k.
+HWY_INLINE unsigned lane_bits(Mask mask) {
+  std::array<std::uint8_t, 8> bytes{};
+  hn::StoreMaskBits(kInts, mask, bytes.data());
+  return bytes[0] | bytes[1] << 8;
+}
+
+/// A vector in memory, for reading single lanes.
+template <class T>
+struct alignas(sizeof(Ints)) Lanes {
+  std::array<T, kLanes> values;
+
+  HWY_INLINE T operator[](int lane) const { return values[lane]; }
+  template <class Vector>
+  HWY_INLINE void set(Vector vector) {
+    store(vector, values.data());
+  }
+  HWY_INLINE auto get() const { return load(values.data()); }
+};
+
+/// Two 16-bit numbers in each lane, the first in the low half.
+HWY_INLINE Ints pair(Ints first, Ints second) {
+  return hn::OrAnd(hn::ShiftLeft<16>(second), first, ints(0xFFFF));
+}
+
+/// The dot product of two pairs in each lane.
+HWY_INLINE Ints dot_pairs(Ints left, Ints right) {
+  const hn::Repartition<std::int16_t, decltype(kInts)> halves;
+  Ints rest = ints(0);
+  const Ints sum = hn::ReorderWidenMulAccumulate(kInts, hn::BitCast(halves, left),
+                                                 hn::BitCast(halves, right), ints(0), rest);
+  return hn::RearrangeToOddPlusEven(sum, rest);
+}
+
+/// The four components of one Quad a lane.
+struct Quads {
+  Floats x, y, z, w;
+};
+
+/// Transposes each 4×4 block of words.
+HWY_INLINE Quads transpose(const Quads& in) {
+  const hn::Repartition<std::uint64_t, decltype(kFloats)> pairs;
+  const auto xy_low = hn::BitCast(pairs, hn::InterleaveLower(kFloats, in.x, in.y));
+  const auto xy_high = hn::BitCast(pairs, hn::InterleaveUpper(kFloats, in.x, in.y));
+  const auto zw_low = hn::BitCast(pairs, hn::InterleaveLower(kFloats, in.z, in.w));
+  const auto zw_high = hn::BitCast(pairs, hn::InterleaveUpper(kFloats, in.z, in.w));
+  return {hn::BitCast(kFloats, hn::InterleaveLower(pairs, xy_low, zw_low)),
+          hn::BitCast(kFloats, hn::InterleaveUpper(pairs, xy_low, zw_low)),
+          hn::BitCast(kFloats, hn::InterleaveLower(pairs, xy_high, zw_high)),
+          hn::BitCast(kFloats, hn::InterleaveUpper(pairs, xy_high, zw_high))};
+}
+
+/// The quads of every fourth lane, side by side.
+template <class Tag, class Item>
+HWY_INLINE hn::Vec<Tag> load_every_fourth(Tag tag, const Item* items, const std::int32_t* indices) {
+  if constexpr (hn::MaxLanes(Tag()) == 4) {
+    hn::Vec<Tag> quad;
+    hwy::CopyBytes<sizeof quad>(items + *indices, &quad);
+    return quad;
+  } else {
+    const hn::Half<Tag> half;
+    return hn::Combine(tag, load_every_fourth(half, items, indices + hn::MaxLanes(half)),
+                       load_every_fourth(half, items, indices));
+  }
+}
+
+/// The sixteen bytes at each lane's item. Loading and transposing them beats four gathers.
+template <class Item>
+HWY_INLINE Quads gather_quads(const Item* items, const std::int32_t* indices) {
+  return transpose({load_every_fourth(kFloats, items, indices),
+                    load_every_fourth(kFloats, items, indices + 1),
+                    load_every_fourth(kFloats, items, indices + 2),
+                    load_every_fourth(kFloats, items, indices + 3)});
+}
+
+/// The sixteen bytes at one item, in every lane.
+template <class Item>
+HWY_INLINE Quads broadcast_quad(const Item* item) {
+  std::array<float, 4> quad;
+  hwy::CopyBytes<sizeof quad>(item, &quad);
+  return {floats(quad[0]), floats(quad[1]), floats(quad[2]), floats(quad[3])};
+}
+
+/// Writes kLanes quads. Lane k's lands at `quad_places()[k]`.
+HWY_INLINE void store_quads(const Quads& quads, Quad* to) {
+  const Quads rows = transpose(quads);
+  float* words = to->data();
+  store(rows.x, words);
+  store(rows.y, words + kLanes);
+  store(rows.z, words + 2 * kLanes);
+  store(rows.w, words + 3 * kLanes);
+}
+HWY_INLINE Ints quad_places() {
+  const Ints lane = hn::Iota(kInts, 0);
+  return (lane & ints(3)) * ints(kLanes / 4) + hn::ShiftRight<2>(lane);
+}
+
+/// The channels of RGBA8 words, from 0 to 255.
+HWY_INLINE std::array<Ints, 4> unpack_channels(Ints colors) {
+  return {colors & ints(255), hn::ShiftRight<8>(colors) & ints(255),
+          hn::ShiftRight<16>(colors) & ints(255), top_bits<8>(colors)};
+}
+HWY_INLINE Quads unpack_levels(Ints colors) {
+  const std::array<Ints, 4> channels = unpack_channels(colors);
+  return {to_floats(channels[0]), to_floats(channels[1]), to_floats(channels[2]),
+          to_floats(channels[3])};
+}
+HWY_INLINE Ints pack_channels(Ints r, Ints g, Ints b, Ints a) {
+  return hn::Or3(r, hn::ShiftLeft<8>(g), hn::ShiftLeft<16>(b)) | hn::ShiftLeft<24>(a);
+}
+/// Rounds levels that lie from 0 to 255.
+HWY_INLINE Ints pack_levels(const Quads& levels) {
+  return pack_channels(round_to_ints(levels.x), round_to_ints(levels.y), round_to_ints(levels.z),
+                       round_to_ints(levels.w));
+}
+
+}  // namespace pinhole::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

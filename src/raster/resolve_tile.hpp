@@ -1,0 +1,13 @@
+#pragma once
+
+#include "pinhole/image.hpp"
+#include "pinhole/simd.hpp"
+#include "raster/frame.hpp"
+#include "raster/tile.hpp"
+
+namespace pinhole {
+
+/// Shades what a drawn tile shows, and writes its pixels to the image.
+void resolve_tile(Simd simd, const Frame& frame, const Tile& tile, Image& image);
+
+}  // namespace pinhole

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+
+#include "pinhole/texture.hpp"
+
+namespace pinhole {
+
+/// How a primitive's pixels get their colour. Draws that differ only in colour share a shader.
+struct Shader {
+  bool lit = false;
+  bool has_colors = false;     ///< The mesh's own.
+  bool has_positions = false;  ///< For highlights and for lamps that have a place.
+  bool cuts_alpha = false;
+  float alpha_cutoff = 0;
+  float specular = 0;
+  float shininess = 0;
+  std::array<float, 3> emissive{};
+  const TextureMap* texture = nullptr;
+  const TextureMap* emissive_texture = nullptr;
+
+  bool has_uvs() const { return texture != nullptr || emissive_texture != nullptr; }
+  std::partial_ordering operator<=>(const Shader&) const = default;
+};
+
+using ShaderIndex = std::uint32_t;
+
+/// The default Shader: one colour, with nothing to interpolate.
+inline constexpr ShaderIndex kFlatShader = 0;
+
+/// Rasterizing leaves in each sample only the number of a record, which holds what shading needs.
+/// A record is a few quads of 32-bit words:
+///
+///   identity   order in the scene; shader; colour, as one RGBA8 word for the flat shader and as
+///              four 16-bit channels for the others, linear if lit
+///   anchor     x and y of the first corner in pixels; change of w₀ / w per pixel in x and in y
+///   varyings   three quads each: the value at the first corner, and the change of
+///              (value − that) · w₀ / w per pixel in x and in y
+///
+/// These are the quads at which a shader's varyings start.
+struct RecordLayout {
+  static constexpr int kIdentity = 0;
+  static constexpr int kAnchor = 1;
+  static constexpr int kMostQuads = 14;
+
+  explicit RecordLayout(const Shader& shader)
+      : color(normal + (shader.lit ? 3 : 0)),
+        uv(color + (shader.has_colors ? 3 : 0)),
+        position(uv + (shader.has_uvs() ? 3 : 0)),
+        quads(position + (shader.has_positions ? 3 : 0)) {}
+
+  int normal = 2;
+  int color;
+  int uv;  ///< The texture's in x and y, the emissive texture's in z and w.
+  int position;
+  int quads;
+};
+
+// Polynomials for the curved part of sRGB, lowest power first, fitted for the least greatest
+// error. They need no libm, and each is within 0.09 of a level of 255.
+
+/// Linear light from an encoded value between 0.04045 and 1.
+inline constexpr std::array<float, 5> kDecodeSrgb{0.0010462369F, 0.02840491F, 0.56036785F,
+                                                  0.5265183F, -0.1167946F};
+/// A level of 255 from the square root of linear light between 0.0031308 and 1.
+inline constexpr std::array<float, 6> kEncodeSrgb{-10.22838F, 387.08389F,  -357.72853F,
+                                                  518.11388F, -414.08882F, 131.93042F};
+
+}  // namespace pinhole
