@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
   using namespace pinhole::cli;
   try {
     const std::vector<Command> commands{
+        render_command(),
         inspect_command(),
         schema_command(),
         info_command(),

@@ -1,0 +1,39 @@
+#include "cli/loaded_job.hpp"
+#include "scene/draw_summary.hpp"
+
+namespace pinhole::cli {
+namespace {
+
+void print_stats(const LoadedJob& loaded, const DrawList& list, double scene_ms, double draw_ms) {
+  const DrawCounts counts = count_elements(list.draws);
+  fmt::print(stderr,
+             "{}: {}x{}, {} samples, {} meshes, {} vertices, {} triangles; scene {:.2f} ms, "
+             "drawing {:.2f} ms\n",
+             loaded.job.name, list.size.width, list.size.height, list.samples, list.draws.size(),
+             counts.vertices, counts.triangles, scene_ms, draw_ms);
+}
+
+}  // namespace
+
+FrameReport Painter::paint(const LoadedJob& loaded, Moment moment) {
+  return naming_input(loaded.job, [&] {
+    using Clock = std::chrono::steady_clock;
+    const Clock::time_point start = Clock::now();
+    loaded.scene.evaluate(moment, list_);
+    const Clock::time_point evaluated = Clock::now();
+    const FrameReport report = renderer_.render(list_, image_);
+    scene_time_ = evaluated - start;
+    drawing_time_ = Clock::now() - evaluated;
+    return report;
+  });
+}
+
+void Painter::paint_still(const LoadedJob& loaded, Moment moment) {
+  if (!paint(loaded, moment).anything_visible) {
+    warn(*options_, loaded.job.label() + (loaded.job.view.empty() ? "" : "@" + loaded.job.view) +
+                        ": nothing is visible: " + why_nothing_is_visible(list_));
+  }
+  if (options_->stats) print_stats(loaded, list_, scene_time_.count(), drawing_time_.count());
+}
+
+}  // namespace pinhole::cli

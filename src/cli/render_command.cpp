@@ -1,0 +1,149 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/loaded_job.hpp"
+#include "cli/protected_files.hpp"
+#include "cli/values.hpp"
+#include "cli/watch.hpp"
+#include "core/fail.hpp"
+#include "pinhole/image_io.hpp"
+
+namespace pinhole::cli {
+namespace fs = std::filesystem;
+namespace {
+
+struct RenderRequest {
+  SceneOptions scene;
+  MomentOptions moment;
+  std::string output = "out/";
+  bool watch = false;
+};
+
+/// `-o` names a folder if it is one, ends in a slash or has no extension.
+bool names_folder(const fs::path& output) {
+  std::error_code error;
+  return output != "-" && (fs::is_directory(output, error) || !output.has_extension());
+}
+
+std::vector<fs::path> plan_outputs(const std::vector<Job>& jobs, const fs::path& output) {
+  std::vector<fs::path> outputs;
+  if (names_folder(output)) {
+    for (const Job& job : jobs) outputs.push_back(output / (job.name + ".png"));
+    return outputs;
+  }
+  if (output != "-" && !can_save_image_as(output)) {
+    fail(
+        "{}: cannot write this format; use .png, .jpg, .bmp or .tga, or end a folder's name with /",
+        output.string());
+  }
+  if (output == "-" && isatty(STDOUT_FILENO) != 0) fail("will not write a PNG to a terminal");
+  if (jobs.size() == 1) return {output};
+  if (output == "-" || jobs.front().input != jobs.back().input) {
+    fail("-o {} takes one image, but there are {}; name a folder", output.string(), jobs.size());
+  }
+  for (const Job& job : jobs) {
+    outputs.push_back(output.parent_path() /
+                      (output.stem().string() + "@" + job.view + output.extension().string()));
+  }
+  return outputs;
+}
+
+/// One input's own files are checked as it loads. In a batch, an output that exists already could
+/// belong to another input.
+void check_batch_outputs(const std::vector<Job>& jobs, const std::vector<fs::path>& outputs) {
+  const auto exists = [](const fs::path& path) { return access(path.c_str(), F_OK) == 0; };
+  if (jobs.front().input == jobs.back().input || std::ranges::none_of(outputs, exists)) return;
+  const ProtectedFiles inputs(jobs);
+  for (const fs::path& output : outputs) inputs.check(output);
+}
+
+void write_output(const Image& image, const fs::path& output, bool quiet) {
+  if (output == "-") {
+    const Buffer<std::uint8_t> bytes = encode_png(image);
+    if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size()) {
+      fail("cannot write to standard output");
+    }
+    return;
+  }
+  save_image(image, output);
+  if (!quiet) fmt::print("{}\n", output.string());
+}
+
+/// Adds the files that it reads to `files_read`.
+ExitStatus render_all(const RenderRequest& request, std::vector<fs::path>& files_read) {
+  const std::vector<Job> jobs = find_jobs(request.scene);
+  const std::vector<fs::path> outputs = plan_outputs(jobs, request.output);
+  check_batch_outputs(jobs, outputs);
+
+  std::mutex noting;
+  const std::vector<std::string> errors =
+      for_each_job(jobs, request.scene, [&](std::size_t index, const LoadedJob& loaded) {
+        if (request.watch) {
+          const std::lock_guard lock(noting);
+          files_read.insert(files_read.end(), loaded.files.begin(), loaded.files.end());
+        }
+        if (outputs[index] != "-") ProtectedFiles(loaded.files).check(outputs[index]);
+        Painter painter(request.scene);
+        painter.paint_still(loaded, request.moment.moment_of(loaded.scene));
+        write_output(painter.image(), outputs[index], request.scene.quiet);
+      });
+
+  const std::size_t failures = errors.size() - std::ranges::count(errors, std::string());
+  if (failures > 0 && jobs.size() > 1) {
+    print_error(fmt::format("{} of {} images failed", failures, jobs.size()));
+  }
+  return failures > 0 ? ExitStatus::error : ExitStatus::success;
+}
+
+ExitStatus run_render(const RenderRequest& request) {
+  const std::vector<std::string>& inputs = request.scene.inputs;
+  if (request.moment.time && request.moment.frame) fail("give --time or --frame, not both");
+  if (request.output.empty()) fail("--output: the path is empty");
+  std::vector<fs::path> files_read;
+  if (!request.watch) return render_all(request, files_read);
+
+  if (request.output == "-" || std::ranges::count(inputs, "-") > 0) {
+    fail("--watch works on files, not on standard input or output");
+  }
+  watch({inputs.begin(), inputs.end()}, [&] {
+    files_read.clear();
+    try {
+      // A scene that fails to load may be waiting for a file that it names.
+      for (const std::string& input : inputs) {
+        for (const fs::path& file : references_of({input})) files_read.push_back(file);
+      }
+      render_all(request, files_read);
+    } catch (const Error& error) {
+      print_error(error.what());
+    }
+    std::fflush(stdout);
+    if (!request.scene.quiet) fmt::print(stderr, "watching for changes; Ctrl-C stops\n");
+    return files_read;
+  });
+}
+
+}  // namespace
+
+Command render_command() {
+  const auto request = std::make_shared<RenderRequest>();
+  return {"render",
+          "Render scenes and models to images",
+          scene_options(request->scene, Inputs::many,
+                        {{"-o,--output", "PATH",
+                          "A .png, .jpg, .bmp or .tga file, a folder (default out), or - for a PNG "
+                          "on standard output",
+                          [request](const std::string& path) { request->output = path; }},
+                         request->moment.time_option(),
+                         request->moment.frame_option(),
+                         flag("--watch", "Render again on each save", request->watch)}),
+          {"pinhole render scenes/f.json -D angle=90 -o f.png",
+           "pinhole render models/ -o thumbs/ --size 256x256",
+           "pinhole render part.stl --style technical --orthographic --views front,top,iso"},
+          [request] { return run_render(*request); }};
+}
+
+}  // namespace pinhole::cli
