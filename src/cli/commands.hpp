@@ -5,6 +5,7 @@
 namespace pinhole::cli {
 
 Command render_command();
+Command compare_command();
 Command inspect_command();
 Command schema_command();
 Command info_command();

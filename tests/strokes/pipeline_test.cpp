@@ -1,0 +1,133 @@
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "pinhole/render.hpp"
+#include "render/frame_renderer.hpp"
+#include "support/pixel_view.hpp"
+#include "support/true_stroke.hpp"
+
+namespace pinhole::test {
+namespace {
+
+Image draw(const DrawList& list) {
+  Image image;
+  FrameRenderer().render(list, image);
+  return image;
+}
+
+Image draw(const std::string& scene) {
+  return render(parse_scene(scene));
+}
+
+int count_dark(const Image& image, int y, int left, int right) {
+  return static_cast<int>(std::ranges::count_if(image.row(y).subspan(left, right - left),
+                                                [](Rgba8 pixel) { return pixel.r < 128; }));
+}
+
+TEST_CASE("pipeline strokes: every style covers the samples inside it, each once") {
+  constexpr Size kSize{72, 56};
+  constexpr double kSlack = 0.03;
+  int covered = 0;
+  for (int seed = 0; seed < 300; ++seed) {
+    Random random(seed);
+    const auto paths = random_paths(random, kSize);
+    Stroke stroke = random_stroke(random);
+    const bool is_translucent = seed % 2 == 1;
+    if (is_translucent) stroke.color.a = 0.6F;
+    MeshData mesh = mesh_of(paths);
+    if (seed % 4 < 2) {
+      for (glm::vec3& position : mesh.positions) position.z = random.real(-100, 100);
+    }
+    DrawList list = pixel_list(kSize);
+    list.samples = 1;
+    add_stroked(list, std::move(mesh), stroke);
+    const Image image = draw(list);
+    const TrueStroke truth(paths, stroke);
+    int wrong = 0;
+    for (int y = 0; y < kSize.height; ++y) {
+      for (int x = 0; x < kSize.width; ++x) {
+        const double distance = truth.signed_distance({x + 0.5, y + 0.5});
+        const int level = image.at(x, y).r;
+        const bool is_inked = level == (is_translucent ? 102 : 0);
+        covered += is_inked ? 1 : 0;
+        if (is_inked ? distance > kSlack : level != 255 || distance < -kSlack) ++wrong;
+      }
+    }
+    CAPTURE(seed);
+    REQUIRE(wrong == 0);
+  }
+  CHECK(covered > 20'000);
+}
+
+TEST_CASE("pipeline strokes: the pieces of a wide, finely cut curve leave no crack") {
+  for (const Join join : {Join::miter, Join::round, Join::bevel}) {
+    Path arc;
+    for (int k = 0; k <= 300; ++k) {
+      const double angle = 0.3 + k * 0.003;
+      arc.points.emplace_back(500 * std::cos(angle) - 253.7, 500 * std::sin(angle) - 253.3);
+    }
+    DrawList list = pixel_list({200, 200});
+    list.samples = 16;
+    add_stroked(list, mesh_of({arc}), {.join = join, .width = 400});
+    CHECK(std::ranges::count(draw(list).pixels(), Rgba8{0, 0, 0, 255}) == 200 * 200);
+  }
+}
+
+TEST_CASE("pipeline strokes: `hidden` decides what becomes of a line behind faces") {
+  // A line at y = 10 passes behind a white panel that spans x from 50 to 150.
+  const auto behind_panel = [](std::string_view panel, std::string_view line) {
+    const Image image = draw(fmt::format(
+        R"({{"size": [200, 40], "camera": {{"type": "pixels"}}, "objects": [
+          {{"mesh": {{"positions": [[0, 10, 5], [200, 10, 5]], "lines": [[0, 1]]}},
+            "stroke": {{"width": 2, "color": "black" {}}}}},
+          {{"mesh": {{"positions": [[50, -5], [150, -5], [150, 45], [50, 45]],
+                      "faces": [[0, 1, 2, 3]]}}, "color": "white" {}}}]}})",
+        line, panel));
+    CHECK(count_dark(image, 10, 0, 49) == 49);
+    return count_dark(image, 10, 50, 150);
+  };
+  CHECK(behind_panel("", "") == 0);
+  CHECK(behind_panel(R"(, "fill": false)", "") == 100);
+  CHECK(behind_panel(R"(, "fill": false, "stroke": {"hidden": "hide"})", "") == 0);
+  CHECK(behind_panel("", R"(, "hidden": "show")") == 100);
+  const int dashed = behind_panel("", R"(, "hidden": "dashed")");
+  CHECK(dashed > 45);
+  CHECK(dashed < 70);
+}
+
+TEST_CASE("pipeline strokes: edges never fight with their faces, at any angle or scale") {
+  // Nothing can hide the edges of a flat grid, so its faces must not change them.
+  for (int seed = 0; seed < 120; ++seed) {
+    Random random(seed);
+    const double scale = std::pow(10, random.integer(-6, 8));
+    const double azimuth = random.real(0, 360);
+    const double elevation = seed % 4 == 0 ? random.real(0.2, 5) : random.real(-90, 90);
+    const double width = random.real(0.5, 8);
+    const auto grid = [&](std::string_view fill) {
+      return draw(fmt::format(
+          R"({{"size": [120, 90], "camera": {{"type": "{}", "azimuth": {}, "elevation": {}}},
+            "objects": [{{"mesh": {{"positions": [[0, 0, 0], [1, 0, 0], [2, 0, 0], [0, 0, 1],
+                [1, 0, 1], [2, 0, 1]], "faces": [[0, 1, 4, 3], [1, 2, 5, 4]]}},
+              "fill": {}, "shading": "unlit", "color": "white", "transform": [{{"scale": {}}}],
+              "stroke": {{"color": "black", "edges": "triangles", "width": {}, "cap": "{}"}}}}]}})",
+          seed % 2 == 0 ? "perspective" : "orthographic", azimuth, elevation, fill, scale, width,
+          seed % 3 == 0 ? "round" : "butt"));
+    };
+    CAPTURE(seed);
+    const Image lines = grid("false");
+    CHECK(std::ranges::any_of(lines.pixels(), [](Rgba8 pixel) { return pixel.r < 255; }));
+    CHECK(grid("true") == lines);
+  }
+}
+
+TEST_CASE("pipeline strokes: dashes too fine to see are a faint line over what lies behind") {
+  DrawList list = pixel_list({16, 16});
+  add_stroked(list, mesh_of({{{{0, 8}, {16, 8}}}}), {.width = 4, .dash = {0.01, 0.03}});
+  CHECK(draw(list).at(8, 8) == Rgba8{191, 191, 191, 255});
+}
+
+}  // namespace
+}  // namespace pinhole::test
