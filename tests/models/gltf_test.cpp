@@ -189,7 +189,6 @@ TEST_CASE("glTF: step, linear and cubic-spline channels") {
   const ModelClip step =
       Gltf().add<float>("VEC3", 2, {2, 0, 0, 6, 0, 0}).clip(0, "translation", "STEP");
   CHECK(step.duration == 3);
-  CHECK(step.name == "0");
   CHECK(std::array{x_at(step, -1), x_at(step, 2.9), x_at(step, 3), x_at(step, 9)} ==
         std::array<double, 4>{2, 2, 6, 6});
   CHECK(step.pose(0)[0].mesh == step.pose(3)[0].mesh);

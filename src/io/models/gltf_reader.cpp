@@ -212,7 +212,7 @@ class GltfReader {
                                                      {"scale", Property::scale},
                                                      {"weights", Property::morph_weights}};
     const tinygltf::Animation& source = document_.animations[index];
-    Rig::Animation animation{source.name.empty() ? std::to_string(index) : source.name};
+    Rig::Animation animation{source.name};
     for (const tinygltf::AnimationChannel& channel : source.channels) {
       const auto property = properties.find(channel.target_path);
       if (channel.target_node == -1 || property == properties.end()) continue;
