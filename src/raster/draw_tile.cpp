@@ -36,7 +36,8 @@ class TileDrawer {
  private:
   void begin() {
     const PixelRect cells = cells_under(tile_.rect);
-    tile_.columns = (cells.right | (kBlockSide - 1)) + 1;
+    // The resolve reads sixteen pixels at a time, which at 16 samples is more than a block.
+    tile_.columns = (cells.right | (std::max(kBlockSide, frame_.grid.samples) - 1)) + 1;
     tile_.rows = (cells.bottom | (kBlockSide - 1)) + 1;
     clear(tile_.opaque, tile_.columns, tile_.rows);
 
