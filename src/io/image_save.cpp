@@ -1,10 +1,10 @@
 #include <libdeflate.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cstring>
 
 #include "core/fail.hpp"
+#include "core/spelling.hpp"
 #include "io/png_chunks.hpp"
 #include "io/png_compress.hpp"
 #include "pinhole/image_io.hpp"
@@ -83,12 +83,6 @@ namespace {
 
 constexpr int kJpegQuality = 95;
 
-std::string lower_extension(const std::filesystem::path& path) {
-  std::string extension = path.extension().string();
-  for (char& letter : extension) letter = std::tolower(static_cast<unsigned char>(letter));
-  return extension;
-}
-
 void check_not_empty(const Image& image) {
   if (image.pixels().empty()) fail("cannot write an image that has no pixels");
 }
@@ -157,7 +151,7 @@ Bytes encode_png(const Image& image, std::span<const PngText> text) {
 }
 
 bool can_save_image_as(const std::filesystem::path& path) {
-  const std::string extension = lower_extension(path);
+  const std::string extension = lower_case(path.extension().string());
   return extension == ".png" || extension == ".jpg" || extension == ".jpeg" ||
          extension == ".bmp" || extension == ".tga";
 }
@@ -167,7 +161,7 @@ void save_image(const Image& image, const std::filesystem::path& path,
   if (!can_save_image_as(path)) {
     fail("{}: cannot write: the name must end in .png, .jpg, .bmp or .tga", path.string());
   }
-  const std::string extension = lower_extension(path);
+  const std::string extension = lower_case(path.extension().string());
   write_file(path, extension == ".png" ? encode_png(image, text) : encode_other(image, extension));
 }
 

@@ -1,0 +1,157 @@
+#include <tbb/enumerable_thread_specific.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/frame_list.hpp"
+#include "cli/golden_checker.hpp"
+#include "cli/goldens.hpp"
+#include "cli/values.hpp"
+#include "core/fail.hpp"
+
+namespace pinhole::cli {
+namespace fs = std::filesystem;
+namespace {
+
+std::vector<fs::path> input_folders(const CheckOptions& options) {
+  std::vector<fs::path> folders;
+  std::error_code ignored;
+  for (const std::string& input : options.scene.inputs) {
+    if (input != "-" && fs::is_directory(input, ignored)) folders.emplace_back(input);
+  }
+  return folders;
+}
+
+void check_folders(const CheckOptions& options, std::span<const fs::path> inputs) {
+  if (options.golden.empty()) fail("--golden is required: the folder of golden images");
+  if (fs::exists(options.golden) && !fs::is_directory(options.golden)) {
+    fail("--golden: {} is not a folder", options.golden.string());
+  }
+  if (is_within(options.golden, options.failures)) {
+    fail("the goldens lie in {}, where the images of failures go; choose another with --output",
+         options.failures.string());
+  }
+  if (!options.prune) return;
+  if (options.scene.inputs.size() != 1 || inputs.size() != 1) {
+    fail("--prune takes one folder as INPUT, so that it sees every scene");
+  }
+  if (is_within(inputs.front(), options.golden)) {
+    fail("--prune: {} holds the scenes, so not all of its PNGs need be goldens",
+         options.golden.string());
+  }
+}
+
+/// Frame 12 of spin.json and the scene spin.0012.json would have one golden.
+void refuse_shared_goldens(const std::vector<Job>& jobs, const CheckOptions& options) {
+  std::multimap<std::string_view, const Job*> like_frames;
+  for (const Job& job : jobs) {
+    if (without_frame(job.name) != job.name) like_frames.emplace(without_frame(job.name), &job);
+  }
+  for (const Job& job : jobs) {
+    const auto [first, last] = like_frames.equal_range(job.name);
+    if (first == last) continue;
+    std::set<std::string> names;
+    for (const std::int64_t frame : checked_frames(load_job(job, options.scene).scene, options)) {
+      names.insert(frame_name(job.name, frame));
+    }
+    for (auto other = first; other != last; ++other) {
+      if (!names.contains(other->second->name)) continue;
+      fail("{} and a frame of {} would share the golden {}.png", other->second->label(),
+           job.label(), other->second->name);
+    }
+  }
+}
+
+std::vector<Finding> check_jobs(const std::vector<Job>& jobs, const CheckOptions& options,
+                                GoldenChecker& checker) {
+  std::vector<std::vector<Finding>> by_job(jobs.size());
+  tbb::enumerable_thread_specific<Painter> painters(std::cref(options.scene));
+  const std::vector<std::string> errors =
+      for_each_job(jobs, options.scene, [&](std::size_t index, const LoadedJob& loaded) {
+        by_job[index] = checker.check(loaded, painters.local());
+      });
+  std::vector<Finding> findings;
+  for (std::size_t index = 0; index < jobs.size(); ++index) {
+    if (!errors[index].empty()) by_job[index] = {{jobs[index].name, Verdict::error, errors[index]}};
+    std::ranges::move(by_job[index], std::back_inserter(findings));
+  }
+  return findings;
+}
+
+/// Lists them, or removes them under `--prune`.
+void handle_orphans(std::span<const fs::path> orphans, const CheckOptions& options,
+                    GoldenChecker& checker) {
+  std::FILE* const stream = options.comparing.json ? stderr : stdout;
+  for (const fs::path& orphan : orphans) {
+    if (is_within(orphan, options.failures)) continue;
+    try {
+      checker.check_replaceable(orphan);
+    } catch (const Error&) {
+      continue;  // A scene uses it as a texture.
+    }
+    std::error_code error;
+    if (options.prune) fs::remove(orphan, error);
+    if (error) fail("{}: cannot remove: {}", orphan.string(), error.message());
+    fmt::print(stream, "{:<9} {}: it has no scene\n", options.prune ? "removed" : "orphan",
+               orphan.string());
+  }
+}
+
+ExitStatus check(CheckOptions& options) {
+  options.scene.strict |= options.update;
+  check_comparing_options(options.comparing);
+  const std::vector<fs::path> folders = input_folders(options);
+  check_folders(options, folders);
+  const std::vector<Job> jobs = find_jobs(options.scene);
+  refuse_shared_goldens(jobs, options);
+  GoldenChecker checker(options, jobs);
+  checker.check_replaceable(options.comparing.html);
+  checker.check_replaceable(options.comparing.junit);
+
+  const std::vector<Finding> findings = check_jobs(jobs, options, checker);
+  // Files given one by one say nothing about the other goldens.
+  if (!folders.empty()) {
+    handle_orphans(find_orphans(options.golden, folders, jobs), options, checker);
+  }
+  print_findings(findings, options.comparing, options.scene.quiet);
+  const ExitStatus status = conclude("pinhole check", findings, options.comparing);
+  if (options.scene.quiet) return status;
+  if (checker.unbounded_goldens() > 0) {
+    print_warning(fmt::format(
+        "{} of the goldens record no bounds, so automatic framing could hide a moved or rescaled "
+        "model; remove them and run --update",
+        checker.unbounded_goldens()));
+  }
+  if (status == ExitStatus::difference) {
+    std::fflush(stdout);
+    fmt::print(stderr, "The new images are in {}; --update accepts them.\n",
+               options.failures.string());
+  }
+  return status;
+}
+
+}  // namespace
+
+Command check_command() {
+  const auto options = std::make_shared<CheckOptions>();
+  std::vector<Option> own{
+      path_option("--golden", "DIR", "The folder of golden images (required)", options->golden),
+      flag("--update", "Write missing and failing goldens; implies --strict", options->update),
+      flag("--prune", "Remove goldens whose scene or model no longer exists", options->prune),
+      {"--frames", "LIST",
+       "Frames of animated scenes, as 0..59, 1,5,10..20 or 0..100:5 (default: four)",
+       [options](const std::string& list) { options->frames = parse_frame_list(list); }},
+      path_option("-o,--output", "DIR", "Where the images of failures go (default: out/check)",
+                  options->failures)};
+  add_comparing_options(own, options->comparing);
+  return {"check",
+          "Render scenes and compare them with golden images",
+          scene_options(options->scene, Inputs::many, std::move(own)),
+          {"pinhole check scenes --golden tests/golden --report out/report.html",
+           "pinhole check scenes --golden tests/golden --update --prune"},
+          [options] { return check(*options); }};
+}
+
+}  // namespace pinhole::cli
