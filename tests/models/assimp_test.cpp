@@ -22,6 +22,17 @@ TEST_CASE("Assimp: a file that it cannot read is refused") {
   check_refused("a.3mf", "PK\3\4", "Assimp cannot read it");
 }
 
+TEST_CASE("Assimp: an AMF without colours is z up and not transparent") {
+  const Model model = load("a.amf", R"(<?xml version="1.0"?><amf><object id="0"><mesh><vertices>
+<vertex><coordinates><x>0</x><y>0</y><z>0</z></coordinates></vertex>
+<vertex><coordinates><x>1</x><y>0</y><z>0</z></coordinates></vertex>
+<vertex><coordinates><x>0</x><y>1</y><z>0</z></coordinates></vertex></vertices>
+<volume><triangle><v1>0</v1><v2>1</v2><v3>2</v3></triangle></volume></mesh></object></amf>)");
+  CHECK(corners_of(model.parts) == unit_triangle());
+  CHECK(only_mesh(model).colors.empty());
+  CHECK(model.up == Axis::z);
+}
+
 TEST_CASE("Assimp: COLLADA with a transform, a colour and a texture") {
   const TemporaryFolder folder;
   folder.write("Wood.png", png_of(kRed));

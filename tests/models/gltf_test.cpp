@@ -209,6 +209,18 @@ TEST_CASE("glTF: step, linear and cubic-spline channels") {
   CHECK(corners_of(turn.pose(1 + 2.0 / 3))[1].y == doctest::Approx(0.5));
 }
 
+TEST_CASE("glTF: the clip \"all\" plays animations that drive different things") {
+  Gltf gltf;
+  gltf.add<float>("VEC3", 2, {0, 0, 0, 2, 2, 2}).clip(0, "translation", "LINEAR");
+  gltf.set("/animations/1", R"({"samplers": [{"input": 2, "output": 1}],
+      "channels": [{"sampler": 0, "target": {"node": 0, "path": "scale"}}]})");
+  const ModelClip all = gltf.load().clips.at(2);
+  CHECK(all.name == "all");
+  CHECK(corners_of(all.pose(3))[1] == glm::dvec3(4, 2, 2));
+  gltf.set("/animations/1/channels/0/target/path", R"("translation")");
+  CHECK(gltf.load().clips.size() == 2);
+}
+
 TEST_CASE("glTF: morph targets and skins act at rest and in a clip") {
   Gltf morphed;
   morphed.add<float>("VEC3", 3, {0, 0, 4, 0, 0, 0, 0, 0, 0})

@@ -249,6 +249,7 @@ TEST_CASE("PLY: bad files are refused with the cause") {
   check_refused("a.ply", replaced(plain, "1 0 0", "1 0"), "line 11: expected a number");
   check_refused("a.ply", replaced(plain, "float x", "half x"),
                 "line 4: \"half\" is not a PLY type");
+  check_refused("a.ply", replaced(plain, "element face", "elment face"), "line 7: \"elment\"");
   check_refused("a.ply", "solid\n", "not a PLY file");
 }
 

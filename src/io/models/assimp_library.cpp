@@ -87,6 +87,10 @@ struct FileSystem : aiFileIO {
 void keep_errors(const char* line, char* errors) {
   const std::string_view text = line;
   if (!text.starts_with("Error")) return;
+  // Sound files draw these, and they leave the picture as it is.
+  for (const char* harmless : {"no material assigned", "ignoring additional", "animation"}) {
+    if (text.find(harmless) != std::string_view::npos) return;
+  }
   const std::string_view cause = text.substr(text.find(": ") + 2);
   reinterpret_cast<std::vector<std::string>*>(errors)->emplace_back(
       cause.substr(0, cause.find('\n')));

@@ -31,6 +31,11 @@ MeshPtr read_mesh(const aiMesh& source) {
       mesh.uvs[0].emplace_back(source.mTextureCoords[0][v].x, 1 - source.mTextureCoords[0][v].y);
     }
   }
+  // Where a file leaves colours or their alpha out, some importers give zeros.
+  if (std::ranges::count(mesh.colors, Rgba8{}) == std::ssize(mesh.colors)) mesh.colors = {};
+  if (std::ranges::count(mesh.colors, 0, &Rgba8::a) == std::ssize(mesh.colors)) {
+    for (Rgba8& color : mesh.colors) color.a = 255;
+  }
   move_near_origin(mesh);
   for (const aiFace& face : std::span(source.mFaces, source.mNumFaces)) {
     const std::span<const VertexIndex> indices(face.mIndices, face.mNumIndices);

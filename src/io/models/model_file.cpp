@@ -16,7 +16,7 @@ struct Format {
 };
 
 // Of Assimp's formats, those that hold meshes and whose extension means nothing else.
-constexpr std::array<Format, 23> kFormats{{{".obj", read_obj},
+constexpr std::array<Format, 22> kFormats{{{".obj", read_obj},
                                            {".stl", read_stl},
                                            {".ply", read_ply},
                                            {".gltf", read_gltf},
@@ -38,7 +38,7 @@ constexpr std::array<Format, 23> kFormats{{{".obj", read_obj},
                                            {".md3"},
                                            {".md5mesh"},
                                            {".b3d"},
-                                           {".ogex"},
+
                                            {".zae"}}};
 
 const Format* format_of(const std::filesystem::path& path) {

@@ -108,8 +108,10 @@ PlyHeader read_ply_header(std::string_view file) {
     } else if (key == "comment" && is_keyword(TextCursor(cursor).word(), "texturefile")) {
       cursor.word();
       header.texture_names.emplace_back(cursor.name());
+    } else if (!key.empty() && key != "comment" && key != "obj_info" && !header.elements.empty()) {
+      // Before the first element, some exporters write comments without the keyword.
+      cursor.fail_here(fmt::format("{} is not a word of a PLY header", excerpt(key)));
     }
-    // Any other line is a comment: some exporters leave the keyword out.
   }
   if (!has_format) fail("the header names no format");
   // Binary data may itself begin with the byte of a line feed.

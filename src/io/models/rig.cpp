@@ -1,6 +1,7 @@
 #include "io/models/rig.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "core/fail.hpp"
 #include "io/models/conventions.hpp"
@@ -42,6 +43,21 @@ Deformation deformation_of(const Rig::Placement& placement, const Pose& pose) {
                                           placement.skin->joint_from_bind[k]);
   }
   return deformation;
+}
+
+/// Exporters often split one scene's motion into an animation for each object. Where no two
+/// animations drive the same thing, one more plays them together.
+void add_joint_animation(std::vector<Rig::Animation>& animations) {
+  Rig::Animation all{"all"};
+  std::set<std::pair<std::size_t, Channel::Property>> driven;
+  for (const Rig::Animation& animation : animations) {
+    if (animation.name == all.name) return;
+    for (const Channel& channel : animation.channels) {
+      if (!driven.emplace(channel.node, channel.property).second) return;
+      all.channels.push_back(channel);
+    }
+  }
+  animations.push_back(std::move(all));
 }
 
 class Poser {
@@ -121,6 +137,7 @@ glm::dmat4 NodePose::parent_from_node() const {
 }
 
 Model model_from_rig(Rig rig) {
+  if (rig.animations.size() > 1) add_joint_animation(rig.animations);
   const auto poser = std::make_shared<const Poser>(std::move(rig));
   Model model{.parts = poser->rest_parts()};
   for (const Rig::Animation& animation : poser->rig().animations) {
