@@ -71,18 +71,22 @@ Buffer<EdgeEnd> link_ends(const Mesh& mesh, std::span<const Edge> edges, Corners
 
 }  // namespace
 
-Polylines chain_edges(const Mesh& mesh, std::span<const Edge> edges, Corners corners) {
+Chains chain_edges(const Mesh& mesh, std::span<const Edge> edges, Corners corners) {
   const Buffer<EdgeEnd> links = link_ends(mesh, edges, corners);
   std::vector<bool> is_taken(edges.size());
-  Polylines chains;
+  Chains chains;
+  const auto reach = [&](EdgeEnd end) {
+    chains.paths.indices.push_back(vertex_at(edges, end));
+    chains.edges.push_back(end / 2);
+  };
   const auto follow = [&](EdgeEnd end) {
     if (is_taken[end / 2]) return;
-    chains.indices.push_back(vertex_at(edges, end));
+    reach(end);
     for (; end != kUnlinked && !is_taken[end / 2]; end = links[end ^ 1]) {
       is_taken[end / 2] = true;
-      chains.indices.push_back(vertex_at(edges, end ^ 1));
+      reach(end ^ 1);
     }
-    chains.ends.push_back(static_cast<std::uint32_t>(chains.indices.size()));
+    chains.paths.ends.push_back(static_cast<std::uint32_t>(chains.edges.size()));
   };
   for (EdgeEnd end = 0; end < links.size(); ++end) {
     if (links[end] == kUnlinked) follow(end);
@@ -92,7 +96,7 @@ Polylines chain_edges(const Mesh& mesh, std::span<const Edge> edges, Corners cor
   return chains;
 }
 
-const Polylines& face_edge_chains(const Mesh& mesh, Edges kind) {
+const Chains& face_edge_chains(const Mesh& mesh, Edges kind) {
   return mesh.cache().get(
       kind == Edges::polygons ? Derived::polygon_edge_chains : Derived::triangle_edge_chains,
       [&] { return chain_edges(mesh, face_edges(mesh, kind), Corners::stop); });

@@ -37,8 +37,16 @@ DashPattern::DashPattern(const Stroke& stroke)
   }
   lengths_ = stroke.dash;
   period_ = std::min(period_, std::numeric_limits<double>::max());
-  const double offset = std::fmod(stroke.dash_offset, period_);
-  start_ = advance({0, lengths_.front()}, offset < 0 ? offset + period_ : offset);
+  start_ = at(stroke.dash_offset);
+}
+
+DashCursor DashPattern::at(double distance) const {
+  const double phase = std::fmod(distance, period_);
+  return advance({0, lengths_.front()}, phase < 0 ? phase + period_ : phase);
+}
+
+DashCursor DashPattern::centred(double distance) const {
+  return at(distance + lengths_.front() / 2);
 }
 
 DashCursor DashPattern::next(DashCursor cursor) const {

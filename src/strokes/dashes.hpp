@@ -24,12 +24,18 @@ class DashPattern {
   /// Dashes too fine to see become a solid line that is as faint as their mean coverage.
   float opacity() const { return opacity_; }
 
+  double period() const { return period_; }
+
   DashCursor start() const { return start_; }
+  /// At a signed distance from the middle of the first dash.
+  DashCursor centred(double distance) const;
   DashCursor next(DashCursor cursor) const;
   /// Takes no longer for a large distance than for one period.
   DashCursor advance(DashCursor cursor, double distance) const;
 
  private:
+  DashCursor at(double distance) const;
+
   std::span<const double> lengths_;
   std::size_t entries_ = 0;
   double period_ = 0;

@@ -17,6 +17,7 @@ namespace {
 struct Fold {
   Edge edge;
   std::array<glm::vec3, 2> normals;
+  float radius;  ///< Of the curved surface that the two faces stand for.
 
   bool is_always_drawn() const { return normals[0] == glm::vec3(0); }
 };
@@ -67,6 +68,12 @@ bool is_longest_side(const std::array<glm::dvec3, 3>& corners) {
   return glm::dot(corners[2] - corners[0], corners[2] - corners[1]) < 0;
 }
 
+/// Of the third corner over the first side.
+double height_over(const std::array<glm::dvec3, 3>& corners) {
+  const glm::dvec3 base = corners[1] - corners[0];
+  return glm::length(glm::cross(base, corners[2] - corners[0])) / glm::length(base);
+}
+
 Buffer<Fold> find_folds(const Mesh& mesh) {
   const MeshData& data = mesh.data();
   const Buffer<VertexIndex>& welded = welded_vertices(mesh);
@@ -93,14 +100,18 @@ Buffer<Fold> find_folds(const Mesh& mesh) {
     }
   }
 
+  const double largest_radius = glm::length(mesh.bounds().extent()) / 2;
   const auto fill = [&](std::size_t begin, std::size_t end, Buffer<Fold>& folds) {
     for (const Hinge& hinge : std::span(hinges).subspan(begin, end - begin)) {
       const glm::vec3 first = normals[hinge.sides[0].triangle()];
       const glm::vec3 second = normals[hinge.sides[1].triangle()] * winding(hinge);
       if (hinge.sides[0].number == hinge.sides[1].number) {
-        folds.push_back({hinge.sides[0].edge(data), {glm::vec3(0), glm::vec3(0)}});
+        folds.push_back({hinge.sides[0].edge(data), {glm::vec3(0), glm::vec3(0)}, 0});
       } else if (first != glm::vec3(0) && second != glm::vec3(0) && first != second) {
-        folds.push_back({hinge.sides[0].edge(data), {first, second}});
+        const double step = std::min(height_over(corners_from(data, hinge.sides[0])),
+                                     height_over(corners_from(data, hinge.sides[1])));
+        const double radius = std::min(step / glm::distance(first, second), largest_radius);
+        folds.push_back({hinge.sides[0].edge(data), {first, second}, static_cast<float>(radius)});
       }
     }
   };
@@ -117,33 +128,59 @@ glm::dvec4 eye_in_mesh_space(const ClipRows<float>& rows) {
   return {minor(1, 2, 3), -minor(0, 2, 3), minor(0, 1, 3), -minor(0, 1, 2)};
 }
 
+/// At a distance d inside its outline, a round surface is √(2 · radius · d) nearer than on it.
+/// One of flat faces may first rise by a whole face, if that is seen almost edge-on.
+float silhouette_lift(const Fold& fold, glm::dvec3 position, glm::dvec3 sight, double pixels,
+                      const ClipRows<float>& rows, Size size) {
+  const auto vector = [](const std::array<float, 4>& row) {
+    return glm::dvec4(row[0], row[1], row[2], row[3]);
+  };
+  const glm::dvec4 point(position, 1);
+  const double w = glm::dot(vector(rows.w), point);
+  const auto gradient_after_divide = [&](const std::array<float, 4>& row) {
+    return glm::dvec3(vector(row) - vector(rows.w) * (glm::dot(vector(row), point) / w)) / w;
+  };
+  const double pixels_per_unit = glm::length(gradient_after_divide(rows.x)) * size.width / 2;
+  const double depth_per_unit = glm::dot(gradient_after_divide(rows.depth), glm::normalize(sight));
+  const double inside = std::min<double>(pixels / pixels_per_unit, fold.radius);
+  const glm::dvec3 first(fold.normals[0]);
+  const glm::dvec3 second(fold.normals[1]);
+  const double tilt =
+      std::max(glm::dot(first, sight), glm::dot(second, sight)) / glm::length(sight);
+  const double over_face = std::min(fold.radius * glm::distance(first, second), inside / tilt);
+  const double lift = (over_face + std::sqrt(2 * fold.radius * inside)) * std::abs(depth_per_unit);
+  return w > 0 && lift < 1e30 ? static_cast<float>(lift) : 0;
+}
+
 }  // namespace
 
-Buffer<Edge> feature_edges(const Mesh& mesh, double crease_degrees,
-                           const ClipRows<float>& clip_from_mesh) {
+Buffer<Feature> find_features(const Mesh& mesh, const Stroke& stroke,
+                              const ClipRows<float>& clip_from_mesh, Size size) {
   const auto& folds = mesh.cache().get(Derived::folds, [&] { return find_folds(mesh); });
   const glm::dvec4 eye = eye_in_mesh_space(clip_from_mesh);
   // Unit normals an angle apart differ by a vector 2 sin(angle / 2) long.
-  const double crease = 2 * portable::sincos_degrees(crease_degrees / 2).sin + kNoise;
+  const double crease = 2 * portable::sincos_degrees(stroke.crease_degrees / 2).sin + kNoise;
 
-  const auto is_feature = [&](const Fold& fold) {
+  const auto add_if_feature = [&](const Fold& fold, Buffer<Feature>& features) {
     const glm::dvec3 first(fold.normals[0]);
     const glm::dvec3 second(fold.normals[1]);
     if (fold.is_always_drawn() || glm::dot(first - second, first - second) > crease * crease) {
-      return true;
+      return features.push_back({fold.edge, 0});
     }
     const glm::dvec3 position(mesh.data().positions[fold.edge[0]]);
     const glm::dvec3 sight = glm::dvec3(eye) - position * eye.w;
     // A face seen edge-on falls on one side, so that noise draws no lines across it.
     const double edge_on = kNoise * glm::length(sight);
-    return (glm::dot(first, sight) > edge_on) != (glm::dot(second, sight) > edge_on);
+    if ((glm::dot(first, sight) > edge_on) == (glm::dot(second, sight) > edge_on)) return;
+    features.push_back({fold.edge, silhouette_lift(fold, position, sight, stroke.width / 2,
+                                                   clip_from_mesh, size)});
   };
-  const auto fill = [&](std::size_t begin, std::size_t end, Buffer<Edge>& edges) {
+  const auto fill = [&](std::size_t begin, std::size_t end, Buffer<Feature>& features) {
     for (const Fold& fold : std::span(folds).subspan(begin, end - begin)) {
-      if (is_feature(fold)) edges.push_back(fold.edge);
+      add_if_feature(fold, features);
     }
   };
-  return collect_in_parallel<Edge>(folds.size(), fill);
+  return collect_in_parallel<Feature>(folds.size(), fill);
 }
 
 }  // namespace pinhole

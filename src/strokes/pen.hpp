@@ -14,6 +14,7 @@ class Pen {
 
   /// Starts the dash pattern afresh.
   void restart_dashes() { cursor_ = job_.dashes.start(); }
+  void set_dashes(DashCursor cursor) { cursor_ = cursor; }
   /// The next segment is the first of a closed path.
   void begin_loop() { begins_loop_ = true; }
   /// Joins the segment to the one before, unless the pen was lifted. `goes_on` says that another

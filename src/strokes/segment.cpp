@@ -6,21 +6,14 @@
 #include <glm/geometric.hpp>
 
 namespace pinhole {
-namespace {
-
-glm::dvec2 centre_of(Size size) {
-  return {0.5 * size.width, 0.5 * size.height};
-}
-
-}  // namespace
 
 Segment::Segment(const StrokeJob& job, const PathPoint& from, const PathPoint& to,
                  std::size_t number)
     : job_(job), from_(from), to_(to), first_sequence_(number * job.slices_per_segment) {
   const double length = glm::distance(from.position, to.position);
   direction_ = (to.position - from.position) / length;
-  begin_ = glm::dot(from.position - centre_of(job.size), direction_);
-  end_ = std::max(begin_, glm::dot(to.position - centre_of(job.size), direction_));
+  begin_ = glm::dot(from.position - job.centre(), direction_);
+  end_ = std::max(begin_, glm::dot(to.position - job.centre(), direction_));
   foot_ = begin_ + end_ > 0 ? from.position - direction_ * begin_ : to.position - direction_ * end_;
   depth_per_pixel_ = (to.depth - from.depth) / length;
   if (!job.colors.empty() && begin_ < end_) {
@@ -32,7 +25,7 @@ Segment::Segment(const StrokeJob& job, const PathPoint& from, const PathPoint& t
 }
 
 double Segment::visible_reach() const {
-  const glm::dvec2 centre = centre_of(job_.size);
+  const glm::dvec2 centre = job_.centre();
   const glm::dvec2 normal = perpendicular(direction_);
   const double radius = job_.stroke.width / 2;
   const double aside = std::abs(glm::dot(foot_ - centre, normal));

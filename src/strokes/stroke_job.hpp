@@ -3,6 +3,7 @@
 #include <span>
 
 #include "strokes/dashes.hpp"
+#include "strokes/features.hpp"
 #include "strokes/stroke_marks.hpp"
 
 namespace pinhole {
@@ -17,11 +18,14 @@ struct StrokeJob {
   std::uint32_t slices_per_segment;
 
   std::span<const glm::vec3> positions;
-  std::span<const Rgba8> colors;  ///< Empty unless they multiply `color`.
+  std::span<const Rgba8> colors;      ///< Empty unless they multiply `color`.
+  std::span<const Feature> features;  ///< By segment number, while those are being traced.
   const ClipRows<float>& clip_from_mesh;
   bool clips_depth;
   Size size;
   const MarkSink& sink;
+
+  glm::dvec2 centre() const { return {0.5 * size.width, 0.5 * size.height}; }
 };
 
 }  // namespace pinhole

@@ -48,31 +48,37 @@ void trace_in_parallel(const StrokeJob& job, std::size_t paths, const Trace& tra
 }
 
 void trace_edges(const StrokeJob& job, std::span<const Edge> edges, Simd simd) {
-  const bool is_plain = job.stroke.cap == Cap::butt && job.colors.empty();
+  const bool is_plain = job.stroke.cap == Cap::butt && job.colors.empty() && job.features.empty();
   trace_in_parallel(job, edges.size(), [&](Tracer& tracer, std::size_t begin, std::size_t end) {
     if (is_plain) return trace_plain_edges(job, edges, begin, end, simd, tracer);
     for (std::size_t edge = begin; edge < end; ++edge) tracer.trace(edges[edge], edge);
   });
 }
 
-void trace_chains(const StrokeJob& job, const Polylines& chains) {
-  trace_in_parallel(job, chains.size(), [&](Tracer& tracer, std::size_t begin, std::size_t end) {
+void trace_chains(const StrokeJob& job, const Chains& chains) {
+  const Polylines& paths = chains.paths;
+  trace_in_parallel(job, paths.size(), [&](Tracer& tracer, std::size_t begin, std::size_t end) {
     for (std::size_t chain = begin; chain < end; ++chain) {
-      // A chain holds one vertex more than it has edges.
-      tracer.trace_chain(chains[chain], chains.ends[chain] - chains[chain].size() - chain);
+      const std::span numbers = std::span(chains.edges).first(paths.ends[chain]);
+      tracer.trace_chain(paths[chain], numbers.last(paths[chain].size() - 1));
     }
   });
 }
 
+void trace_features(StrokeJob job, const Mesh& mesh, Simd simd) {
+  const Buffer<Feature> features = find_features(mesh, job.stroke, job.clip_from_mesh, job.size);
+  Buffer<Edge> edges(features.size());
+  std::ranges::transform(features, edges.begin(), &Feature::edge);
+  job.features = features;
+  if (job.dashes.is_solid()) return trace_edges(job, edges, simd);
+  trace_chains(job, chain_edges(mesh, edges, Corners::run_on));
+}
+
 void trace_faces(const StrokeJob& job, const Mesh& mesh, Simd simd) {
-  const Stroke& stroke = job.stroke;
-  if (stroke.edges == Edges::features) {
-    const Buffer<Edge> edges = feature_edges(mesh, stroke.crease_degrees, job.clip_from_mesh);
-    if (job.dashes.is_solid()) return trace_edges(job, edges, simd);
-    return trace_chains(job, chain_edges(mesh, edges, Corners::run_on));
-  }
-  if (job.dashes.is_solid()) return trace_edges(job, face_edges(mesh, stroke.edges), simd);
-  trace_chains(job, face_edge_chains(mesh, stroke.edges));
+  const Edges kind = job.stroke.edges;
+  if (kind == Edges::features) return trace_features(job, mesh, simd);
+  if (job.dashes.is_solid()) return trace_edges(job, face_edges(mesh, kind), simd);
+  trace_chains(job, face_edge_chains(mesh, kind));
 }
 
 void trace_lines(const StrokeJob& job, const Polylines& lines, std::size_t first_number) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/geometric.hpp>
 
 #include "geometry/projection-inl.h"
 
@@ -80,6 +81,10 @@ void Tracer::draw(const Vertex& from, const Vertex& to, std::size_t number, bool
     }
     if (!to.is_inside) stop = project_in_double(second.clip, second.tint, job_.size);
   }
+  if (!job_.features.empty()) {
+    start.depth += job_.features[number].lift;
+    stop.depth += job_.features[number].lift;
+  }
   if (start.position != stop.position) {
     pen_.draw(Segment(job_, start, stop, number), goes_on && to.is_inside);
   }
@@ -100,13 +105,49 @@ void Tracer::trace(std::span<const VertexIndex> polyline, std::size_t first_numb
   pen_.finish();
 }
 
-void Tracer::trace_chain(std::span<const VertexIndex> chain, std::size_t first_number) {
-  const std::size_t edges = chain.size() - 1;
+Tracer::StraightRun Tracer::straight_run(std::span<const VertexIndex> chain) const {
+  constexpr double kMostAside = 0.02;
+  const Vertex first = vertex(chain.front());
+  glm::dvec2 farthest(0);
+  glm::dvec2 last(0);
+  double travelled = 0;
+  std::size_t edges = 0;
+  for (; first.is_inside && edges + 1 < chain.size(); ++edges) {
+    const Vertex next = vertex(chain[edges + 1]);
+    const glm::dvec2 offset = next.point.position - first.point.position;
+    const double extent = std::max(glm::length(offset), glm::length(farthest));
+    if (!next.is_inside ||
+        std::abs(glm::dot(perpendicular(farthest), offset)) > kMostAside * extent) {
+      break;
+    }
+    if (extent > glm::length(farthest)) farthest = offset;
+    travelled += glm::distance(last, offset);
+    last = offset;
+  }
+  const bool doubles_back = travelled > glm::length(last) + job_.dashes.period() / 2;
+  if (farthest == glm::dvec2(0) || !(doubles_back || travelled > 2 * job_.dashes.period())) {
+    return {std::max<std::size_t>(edges, 1), std::nullopt};
+  }
+  return {edges, glm::normalize(farthest)};
+}
+
+// In a square-on view many hidden edges fall on one line, where dashes out of step would add up to
+// a solid one. So a straight run takes its dashes from its place in the image instead.
+void Tracer::trace_chain(std::span<const VertexIndex> chain,
+                         std::span<const std::uint32_t> numbers) {
+  const bool aligns_dashes = job_.stroke.hidden == Hidden::dashed;
+  StraightRun run{aligns_dashes ? 0 : chain.size(), std::nullopt};
   pen_.restart_dashes();
   Vertex from = vertex(chain.front());
-  for (std::size_t k = 0; k < edges; ++k) {
+  for (std::size_t k = 0; k + 1 < chain.size(); ++k, --run.edges) {
+    if (run.edges == 0) run = straight_run(chain.subspan(k));
     const Vertex to = vertex(chain[k + 1]);
-    draw(from, to, first_number + k, false);
+    if (run.direction) {
+      const glm::dvec2 start = from.point.position;
+      const double way = glm::dot(to.point.position - start, *run.direction) < 0 ? -1 : 1;
+      pen_.set_dashes(job_.dashes.centred(way * glm::dot(start - job_.centre(), *run.direction)));
+    }
+    draw(from, to, numbers[k], false);
     from = to;
   }
 }

@@ -58,6 +58,14 @@ MeshData tube(int sides) {
   return mesh;
 }
 
+std::vector<Edge> feature_edges(const Mesh& mesh, double crease, const ClipRows<float>& rows) {
+  std::vector<Edge> edges;
+  for (const Feature& feature : find_features(mesh, {.crease_degrees = crease}, rows, {99, 99})) {
+    edges.push_back(feature.edge);
+  }
+  return edges;
+}
+
 constexpr ClipRows<float> kAlongZ{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}};
 constexpr ClipRows<float> kAlongY{{1, 0, 0, 0}, {0, 0, 1, 0}, {0, 1, 0, 0}, {0, 0, 0, 1}};
 
@@ -115,9 +123,9 @@ TEST_CASE("edges: mixed winding, doubled faces and needles make no false feature
 
 TEST_CASE("edges: dashes run on round a rim of short edges") {
   const Mesh round(tube(24));
-  CHECK(chain_edges(round, feature_edges(round, 30, kAlongZ), Corners::run_on).size() == 4);
+  CHECK(chain_edges(round, feature_edges(round, 30, kAlongZ), Corners::run_on).paths.size() == 4);
   const Mesh square(tube(4));
-  CHECK(face_edge_chains(square, Edges::polygons).size() == 12);
+  CHECK(face_edge_chains(square, Edges::polygons).paths.size() == 12);
 
   for (const Edges edges : {Edges::features, Edges::polygons}) {
     DrawList list = pixel_list({200, 200});

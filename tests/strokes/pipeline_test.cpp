@@ -123,6 +123,41 @@ TEST_CASE("pipeline strokes: edges never fight with their faces, at any angle or
   }
 }
 
+TEST_CASE("pipeline strokes: a curved surface does not bury its silhouette") {
+  for (int seed = 0; seed < 24; ++seed) {
+    Random random(seed);
+    const double azimuth = random.real(0, 360);
+    const double elevation = random.real(-80, 80);
+    const auto ink = [&](std::string_view hidden) {
+      const Image image = draw(fmt::format(
+          R"({{"size": [300, 300], "camera": {{"type": "{}", "azimuth": {}, "elevation": {}}},
+            "objects": [{{"mesh": "sphere", "fill": false, "transform": [{{"scale": 1e{}}}],
+              "stroke": {{"color": "black", "edges": "features", "width": {}, "cap": "round",
+                          "hidden": "{}"}}}}]}})",
+          seed % 2 == 0 ? "perspective" : "orthographic", azimuth, elevation, seed % 9 - 4,
+          1 + seed % 5, hidden));
+      double sum = 0;
+      for (const Rgba8 pixel : image.pixels()) sum += 255 - pixel.r;
+      return sum / 255;
+    };
+    CAPTURE(seed);
+    CHECK(ink("show") > 700);
+    CHECK(ink("hide") >= 0.995 * ink("show"));
+  }
+}
+
+TEST_CASE("pipeline strokes: hidden edges that fall on one line stay dashed") {
+  // Both rims of each cylinder are seen edge-on, twice over, behind a panel.
+  const Image image = draw(R"({"size": [200, 60], "camera": {"type": "pixels"}, "objects": [
+    {"mesh": "cylinder", "repeat": 3, "fill": false,
+     "transform": [{"translate": [100, 30, 200]}, {"scale": ["180 - 17 * i", 40, 100]}],
+     "stroke": {"color": "black", "width": 2, "edges": "features", "hidden": "dashed"}},
+    {"mesh": "f", "color": "white", "transform": [{"translate": [-50, -50]}, {"scale": 10}]}]})");
+  const int dark = count_dark(image, 10, 30, 170);
+  CHECK(dark > 70);
+  CHECK(dark < 90);
+}
+
 TEST_CASE("pipeline strokes: dashes too fine to see are a faint line over what lies behind") {
   DrawList list = pixel_list({16, 16});
   add_stroked(list, mesh_of({{{{0, 8}, {16, 8}}}}), {.width = 4, .dash = {0.01, 0.03}});
