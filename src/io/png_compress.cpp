@@ -53,17 +53,20 @@ class RowFilter {
   /// pictures, `sub` those that change less across than down, and `none` dense line work.
   PngFilter choose(int top, int bottom) const {
     constexpr int kSampleEvery = 11;
-    const auto bits = [&](PngFilter filter) {
-      std::uint64_t sum = 0;
-      for (int y = bottom - 1; y >= top; y -= kSampleEvery) {
-        sum += kernels_.estimate_bits(image_.row(y).subspan(1), prediction(filter, y));
+    // The estimate cannot see that a shape repeats from row to row, which `up` destroys.
+    constexpr std::array<std::pair<PngFilter, int>, 3> kWeights{
+        {{PngFilter::up, 8}, {PngFilter::sub, 7}, {PngFilter::none, 6}}};
+    PngFilter best = PngFilter::up;
+    std::uint64_t least = UINT64_MAX;
+    for (const auto& [filter, weight] : kWeights) {
+      std::uint64_t cost = 0;
+      for (int y = bottom - 1; y >= top && cost < least; y -= kSampleEvery) {
+        cost += weight * kernels_.estimate_bits(image_.row(y).subspan(1), prediction(filter, y));
       }
-      // The estimate cannot see repeated shapes, and those survive best unfiltered.
-      return std::pair(filter == PngFilter::none ? sum * 3 / 4 : sum, filter);
-    };
-    const std::array choices{bits(PngFilter::up), bits(PngFilter::sub), bits(PngFilter::none)};
-    return std::ranges::min_element(choices, {}, &std::pair<std::uint64_t, PngFilter>::first)
-        ->second;
+      if (cost < least) best = filter;
+      least = std::min(least, cost);
+    }
+    return best;
   }
 
   void apply(PngFilter filter, int y, std::uint8_t* out) const {

@@ -56,25 +56,29 @@ class PngMatcher {
   template <std::uint32_t kPixel, class Window>
   void add_row(std::uint32_t begin, std::uint32_t end, CommonPrefix common_prefix) {
     const std::uint8_t* const band = band_;
+    const auto is_run = [band](std::uint32_t at) {
+      return Window(band + at) == Window(band + at - kPixel);
+    };
     ++counts_[0][band[begin]];
     count_pixel<kPixel>(band + begin + 1, 1);
     std::uint32_t at = begin + 1 + kPixel;
     for (std::uint32_t misses = 0; at + Window::kBytes <= end;) {
-      const Window here(band + at);
-      const std::uint32_t seen = std::exchange(last_seen_[here.hash()], at);
       std::uint32_t distance = kPixel;
       std::uint32_t longest = end - at;
-      if (here != Window(band + at - kPixel)) {
-        distance = at - seen;
-        if (here != Window(band + seen) || distance > kMaxMatchDistance) {
+      if (!is_run(at)) {
+        const Window here(band + at);
+        distance = at - std::exchange(last_seen_[here.hash()], at);
+        if (here != Window(band + at - distance) || distance > kMaxMatchDistance) {
           const std::uint32_t step = std::min(1 + (misses++ >> kPatienceBits), longest / kPixel);
           has_skipped_ |= step > 1;
           count_pixel<kPixel>(band + at, step);
           at += step * kPixel;
           continue;
         }
-        // A distant match often ends in a run, which is cheaper to continue as one.
-        longest = std::min(longest, kMaxMatchLength);
+        // A distant match often leads into a run, which is cheaper to continue as one.
+        if (longest >= kMaxMatchLength + Window::kBytes && is_run(at + kMaxMatchLength)) {
+          longest = kMaxMatchLength;
+        }
       }
       const std::uint32_t length =
           common_prefix(band + at, band + at - distance, longest) / kPixel * kPixel;
