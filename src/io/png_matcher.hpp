@@ -13,7 +13,7 @@
 // So this one steps by pixels, tries a run first, and then one earlier place found by hash.
 namespace pinhole {
 
-constexpr int kHashBits = 13;
+constexpr int kHashBits = 12;
 /// After each 2^this misses in a row, the search skips one more pixel: noise passes quickly.
 constexpr int kPatienceBits = 4;
 
@@ -67,8 +67,8 @@ class PngMatcher {
       std::uint32_t longest = end - at;
       if (!is_run(at)) {
         const Window here(band + at);
-        distance = at - std::exchange(last_seen_[here.hash()], at);
-        if (here != Window(band + at - distance) || distance > kMaxMatchDistance) {
+        distance = static_cast<std::uint16_t>(at - std::exchange(last_seen_[here.hash()], at));
+        if (here != Window(band + at - distance) || distance - 1 >= kMaxMatchDistance) {
           const std::uint32_t step = std::min(1 + (misses++ >> kPatienceBits), longest / kPixel);
           has_skipped_ |= step > 1;
           count_pixel<kPixel>(band + at, step);
@@ -111,7 +111,7 @@ class PngMatcher {
   Sequence* next_ = nullptr;
   std::uint32_t covered_ = 0;  ///< Where the last sequence ends.
   bool has_skipped_ = false;
-  std::array<std::uint32_t, 1 << kHashBits> last_seen_;
+  std::array<std::uint16_t, 1 << kHashBits> last_seen_;  ///< Places modulo 2^16.
   std::array<LiteralCounts, 4> counts_;  ///< By channel, so that increments do not wait in line.
 };
 
