@@ -63,7 +63,7 @@ void check_cover(const Points& points, bool allows_flat = false) {
 void check_from_every_start(Points points, bool allows_flat = false) {
   for (int winding = 0; winding < 2; ++winding, std::ranges::reverse(points)) {
     for (std::size_t k = 0; k < points.size();
-         ++k, std::ranges::rotate(points, points.begin() + 1)) {
+         ++k, std::rotate(points.begin(), points.begin() + 1, points.end())) {
       check_cover(points, allows_flat);
     }
   }
