@@ -1,0 +1,6 @@
+pkg_check_modules(gl IMPORTED_TARGET egl opengl)
+if(gl_FOUND)
+  add_executable(bench_raster main.cpp llvmpipe.cpp shapes.cpp workloads.cpp)
+  target_link_libraries(bench_raster PRIVATE pinhole pinhole_private PkgConfig::gl)
+  target_include_directories(bench_raster PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+endif()

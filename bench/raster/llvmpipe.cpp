@@ -1,0 +1,297 @@
+#include "llvmpipe.hpp"
+
+#define GL_GLEXT_PROTOTYPES
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <GL/glcorearb.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <glm/ext/matrix_clip_space.hpp>
+#include <glm/ext/matrix_transform.hpp>
+
+#include "core/fail.hpp"
+#include "raster/shader.hpp"
+
+namespace pinhole::bench {
+namespace {
+
+constexpr std::string_view kVertexShader = R"(
+layout(location = 0) uniform mat4 clip_from_world;
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+layout(location = 2) in vec4 color;
+layout(location = 3) in vec2 uv;
+#if INSTANCED
+layout(location = 4) in mat4 world_from_mesh;
+layout(location = 8) in vec4 tint;
+flat out vec4 v_tint;
+#else
+const mat4 world_from_mesh = mat4(1);
+#endif
+out vec3 v_normal;
+out vec4 v_color;
+out vec2 v_uv;
+void main() {
+#if INSTANCED
+  gl_Position = clip_from_world * (world_from_mesh * vec4(position, 1));
+  v_tint = tint;
+#else
+  gl_Position = clip_from_world * vec4(position, 1);
+#endif
+  v_normal = mat3(world_from_mesh) * normal;
+  v_color = color;
+  v_uv = uv;
+})";
+
+// sRGB is encoded with pinhole's own polynomial, which is quicker than pow.
+constexpr std::string_view kFragmentShader = R"(
+#if INSTANCED
+flat in vec4 v_tint;
+#else
+layout(location = 1) uniform vec4 v_tint;
+#endif
+in vec3 v_normal;
+in vec4 v_color;
+in vec2 v_uv;
+uniform sampler2D image;
+out vec4 result;
+void main() {
+#if LIT
+  vec3 n = normalize(v_normal);
+  float light = AMBIENT + KEY.w * max(-dot(n, KEY.xyz), 0) + FILL.w * max(-dot(n, FILL.xyz), 0);
+  vec3 linear = min(v_tint.rgb * light, 1);
+  vec3 s = sqrt(linear);
+  const float c[6] = float[](ENCODE);
+  vec3 curved = ((((c[5] * s + c[4]) * s + c[3]) * s + c[2]) * s + c[1]) * s + c[0];
+  result = vec4(mix(curved * (1.0 / 255), linear * 12.92, lessThan(linear, vec3(0.0031308))), 1);
+#elif TEXTURED
+  result = texture(image, v_uv);
+#elif COLORED
+  result = v_color;
+#else
+  result = v_tint;
+#endif
+})";
+
+void attach_shader(GLuint program, GLenum stage, const std::string& source) {
+  const GLuint shader = glCreateShader(stage);
+  const char* text = source.c_str();
+  glShaderSource(shader, 1, &text, nullptr);
+  glCompileShader(shader);
+  GLint compiled = 0;
+  glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+  std::array<char, 2048> log{};
+  glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
+  if (compiled == 0) fail("shader: {}", log.data());
+  glAttachShader(program, shader);
+}
+
+GLuint make_framebuffer(Size size, int samples, bool has_depth) {
+  GLuint framebuffer = 0;
+  glCreateFramebuffers(1, &framebuffer);
+  const auto attach = [&](GLenum attachment, GLenum format) {
+    GLuint storage = 0;
+    glCreateRenderbuffers(1, &storage);
+    glNamedRenderbufferStorageMultisample(storage, samples == 1 ? 0 : samples, format, size.width,
+                                          size.height);
+    glNamedFramebufferRenderbuffer(framebuffer, attachment, GL_RENDERBUFFER, storage);
+  };
+  attach(GL_COLOR_ATTACHMENT0, GL_RGBA8);
+  if (has_depth) attach(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F);
+  return framebuffer;
+}
+
+template <class T>
+void upload(GLenum target, const Buffer<T>& values) {
+  GLuint buffer = 0;
+  glGenBuffers(1, &buffer);
+  glBindBuffer(target, buffer);
+  glBufferData(target, values.size() * sizeof(T), values.data(), GL_STATIC_DRAW);
+}
+
+template <class T>
+void upload_attribute(GLuint location, const Buffer<T>& values, int components, GLenum type) {
+  if (values.empty()) return;
+  upload(GL_ARRAY_BUFFER, values);
+  glVertexAttribPointer(location, components, type, GL_TRUE, 0, nullptr);
+  glEnableVertexAttribArray(location);
+}
+
+Buffer<std::array<VertexIndex, 2>> distinct_edges(const MeshData& mesh) {
+  Buffer<std::array<VertexIndex, 2>> edges;
+  for (const Triangle& triangle : mesh.triangles) {
+    for (int k = 0; k < 3; ++k) {
+      const auto [low, high] = std::minmax(triangle[k], triangle[(k + 1) % 3]);
+      edges.push_back({low, high});
+    }
+  }
+  std::ranges::sort(edges);
+  edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
+  return edges;
+}
+
+void upload_texture(const Image& image) {
+  GLuint texture = 0;
+  glGenTextures(1, &texture);
+  glBindTexture(GL_TEXTURE_2D, texture);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, image.width(), image.height(), 0, GL_RGBA,
+               GL_UNSIGNED_BYTE, image.pixels().data());
+  glGenerateMipmap(GL_TEXTURE_2D);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+}
+
+}  // namespace
+
+Llvmpipe::Llvmpipe(const Workload& workload, Size size, int samples)
+    : workload_(workload), instances_(workload.instances), size_(size) {
+  make_context();
+  // Sorted translucent layers and lines of one colour look the same without a depth buffer.
+  const bool translucent = instances_.front().color.a < 1;
+  const bool has_depth = !translucent && workload.primitive != Workload::Primitive::lines;
+  drawn_ = make_framebuffer(size, samples, has_depth);
+  resolved_ = samples == 1 ? drawn_ : make_framebuffer(size, 1, false);
+  make_program();
+  make_buffers();
+  upload_instances();
+  if (workload.texture) upload_texture(*workload.texture);
+
+  glViewport(0, 0, size.width, size.height);
+  // The top row comes first, so reading back needs no flip.
+  glClipControl(GL_UPPER_LEFT, GL_ZERO_TO_ONE);
+  glClearColor(kBackground.r, kBackground.g, kBackground.b, 1);
+  glPointSize(kPointSize);
+  glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+  if (has_depth) glEnable(GL_DEPTH_TEST);
+  if (translucent) glEnable(GL_BLEND);
+  if (workload.culled) glEnable(GL_CULL_FACE);
+  if (const GLenum error = glGetError(); error != GL_NO_ERROR) fail("OpenGL error {:#x}", error);
+}
+
+Llvmpipe::~Llvmpipe() {
+  eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+  eglDestroyContext(display_, context_);
+}
+
+void Llvmpipe::make_context() {
+  setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
+  setenv("GALLIUM_DRIVER", "llvmpipe", 1);
+  display_ = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
+  const std::array<EGLint, 7> wanted{EGL_CONTEXT_MAJOR_VERSION,
+                                     4,
+                                     EGL_CONTEXT_MINOR_VERSION,
+                                     5,
+                                     EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                     EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                     EGL_NONE};
+  eglInitialize(display_, nullptr, nullptr);
+  eglBindAPI(EGL_OPENGL_API);
+  context_ = eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wanted.data());
+  if (context_ == EGL_NO_CONTEXT ||
+      eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_FALSE) {
+    fail("cannot start llvmpipe: EGL error {:#x}", eglGetError());
+  }
+}
+
+std::string Llvmpipe::version() {
+  return fmt::format("{}, {}", reinterpret_cast<const char*>(glGetString(GL_RENDERER)),
+                     reinterpret_cast<const char*>(glGetString(GL_VERSION)));
+}
+
+void Llvmpipe::make_program() {
+  const std::string header = fmt::format(
+      "#version 450\n#define INSTANCED {:d}\n#define LIT {:d}\n#define TEXTURED {:d}\n"
+      "#define COLORED {:d}\n#define AMBIENT {}\n#define KEY vec4({})\n#define FILL vec4({})\n"
+      "#define ENCODE {}\n",
+      instances_.size() > 1, workload_.lit, workload_.texture.has_value(),
+      workload_.mesh->has_colors(), kAmbient, fmt::join(kLights[0], ","),
+      fmt::join(kLights[1], ","), fmt::join(kEncodeSrgb, ","));
+  const GLuint program = glCreateProgram();
+  attach_shader(program, GL_VERTEX_SHADER, header + std::string(kVertexShader));
+  attach_shader(program, GL_FRAGMENT_SHADER, header + std::string(kFragmentShader));
+  glLinkProgram(program);
+  glUseProgram(program);
+}
+
+void Llvmpipe::make_buffers() {
+  GLuint vertex_array = 0;
+  glGenVertexArrays(1, &vertex_array);
+  glBindVertexArray(vertex_array);
+  const MeshData& mesh = workload_.mesh->data();
+  upload_attribute(0, mesh.positions, 3, GL_FLOAT);
+  upload_attribute(1, mesh.normals, 3, GL_FLOAT);
+  upload_attribute(2, mesh.colors, 4, GL_UNSIGNED_BYTE);
+  upload_attribute(3, mesh.uvs[0], 2, GL_FLOAT);
+  if (workload_.primitive == Workload::Primitive::lines) {
+    const auto edges = distinct_edges(mesh);
+    upload(GL_ELEMENT_ARRAY_BUFFER, edges);
+    index_count_ = static_cast<int>(2 * edges.size());
+  } else if (workload_.primitive == Workload::Primitive::triangles) {
+    upload(GL_ELEMENT_ARRAY_BUFFER, mesh.triangles);
+    index_count_ = static_cast<int>(3 * mesh.triangles.size());
+  }
+  if (instances_.size() == 1) return;
+
+  GLuint buffer = 0;
+  glGenBuffers(1, &buffer);
+  glBindBuffer(GL_ARRAY_BUFFER, buffer);
+  for (GLuint column = 0; column < 5; ++column) {
+    glBindVertexBuffer(4 + column, buffer, column * sizeof(glm::vec4), sizeof(Instance));
+    glVertexAttribFormat(4 + column, 4, GL_FLOAT, GL_FALSE, 0);
+    glVertexBindingDivisor(4 + column, 1);
+    glEnableVertexAttribArray(4 + column);
+  }
+}
+
+void Llvmpipe::upload_instances() {
+  if (workload_.lit) {
+    for (Instance& instance : instances_) {
+      for (int c = 0; c < 3; ++c)
+        instance.color[c] = std::pow((instance.color[c] + 0.055F) / 1.055F, 2.4F);
+    }
+  }
+  if (instances_.size() > 1) {
+    glBufferData(GL_ARRAY_BUFFER, instances_.size() * sizeof(Instance), instances_.data(),
+                 GL_DYNAMIC_DRAW);
+  } else if (!workload_.texture && !workload_.mesh->has_colors()) {
+    glUniform4fv(1, 1, &instances_.front().color[0]);
+  }
+}
+
+void Llvmpipe::render(double seconds, Image& image) {
+  if (workload_.move) {
+    workload_.move(seconds, instances_);
+    upload_instances();
+  }
+  const Orbit& orbit = workload_.orbit;
+  const double azimuth = glm::radians(orbit.swing_degrees * std::sin(seconds));
+  const glm::dvec3 eye(orbit.radius * std::sin(azimuth), orbit.height,
+                       orbit.radius * std::cos(azimuth));
+  const glm::mat4 clip_from_world(
+      glm::perspectiveRH_ZO(glm::radians(45.0), static_cast<double>(size_.width) / size_.height,
+                            orbit.near, orbit.far) *
+      glm::lookAt(eye, glm::dvec3(0), glm::dvec3(0, 1, 0)));
+  glUniformMatrix4fv(0, 1, GL_FALSE, &clip_from_world[0][0]);
+
+  glBindFramebuffer(GL_FRAMEBUFFER, drawn_);
+  glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+  if (workload_.primitive == Workload::Primitive::points) {
+    glDrawArrays(GL_POINTS, 0, static_cast<int>(workload_.mesh->data().positions.size()));
+  } else {
+    glDrawElementsInstanced(
+        workload_.primitive == Workload::Primitive::lines ? GL_LINES : GL_TRIANGLES, index_count_,
+        GL_UNSIGNED_INT, nullptr, static_cast<int>(instances_.size()));
+  }
+
+  const auto [width, height] = size_;
+  if (resolved_ != drawn_) {
+    glBlitNamedFramebuffer(drawn_, resolved_, 0, 0, width, height, 0, 0, width, height,
+                           GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  }
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, resolved_);
+  image.reshape(size_, Channels::rgb);
+  glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, image.pixels().data());
+}
+
+}  // namespace pinhole::bench
