@@ -200,7 +200,7 @@ Scene as_scene(const Workload& workload, Size size, int samples) {
                   .target = Vector{0, 0, 0},
                   .near = orbit.near,
                   .far = orbit.far};
-  scene.lights = {{.intensity = kAmbient}};
+  scene.lights = std::vector{Light{.intensity = kAmbient}};
   for (const auto& [x, y, z, intensity] : kLights) {
     scene.lights->push_back({Light::Kind::direction, {x, y, z}, intensity});
   }
