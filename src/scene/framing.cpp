@@ -10,7 +10,7 @@
 namespace pinhole {
 namespace {
 
-/// The share of the image's width or height that the contents fill.
+/// How far the contents reach from the image's centre toward its nearest border.
 constexpr double kFill = 0.9;
 constexpr double kLeastFill = 0.1;
 /// The least gap between the eye and the contents, as a share of their diagonal.
@@ -30,68 +30,35 @@ double overhang_of(const Draw& draw) {
   return widest / 2;
 }
 
-/// One side of the view, pushed against the contents. `need` is the distance (in perspective) or
-/// half the view's height (orthographic) that keeps them inside it.
-struct Side {
-  glm::dvec3 normal;
-  double reach;
+/// The centre of the contents as a camera that keeps its direction sees them.
+glm::dvec3 center_as_seen(Survey& survey, const glm::dmat3& axes) {
+  glm::dvec2 high(std::numeric_limits<double>::lowest());
+  glm::dvec2 low = -high;
+  for (const Moment moment : survey.moments()) {
+    const std::span<const Draw> draws = survey.draws_at(moment);
+    for (int axis = 0; axis < 2; ++axis) {
+      high[axis] = std::max(high[axis], reach(draws, axes[axis]));
+      low[axis] = std::min(low[axis], -reach(draws, -axes[axis]));
+    }
+  }
+  return axes * glm::dvec3((low + high) / 2.0, glm::dot(axes[2], survey.center()));
+}
 
-  double need(const glm::dvec3& target) const { return reach - glm::dot(normal, target); }
-};
-
-struct Sample {
-  Sight sight;
-  std::array<Side, 4> sides;  ///< Right, left, top, bottom.
-  Side front;
-};
-
-/// A point is inside a side when offset ≤ half_size · (distance − toward_eye) in perspective, or
-/// offset ≤ half_size · half_height. Solved for the unknown, both are linear in the point.
-Sample measure(std::span<const Draw> draws, const Sight& sight, glm::dvec2 half_size) {
-  const auto side = [&](const glm::dvec3& normal) { return Side{normal, reach(draws, normal)}; };
+/// The distance (in perspective) or half the view's height (orthographic) that keeps the draws
+/// within `half_size` of the image's centre, where 1 is half its height. A point is inside a side
+/// when offset ≤ half_size · slope · (distance − toward_eye), or offset ≤ half_size · half_height.
+/// Solved for the unknown, each is linear in the point, so its worst case is a `reach`.
+double room_needed(std::span<const Draw> draws, const Sight& sight, const glm::dvec3& target,
+                   glm::dvec2 half_size) {
   const glm::dvec3 lean = sight.slope ? sight.axes[2] : glm::dvec3(0);
-  Sample sample{sight, {}, side(sight.axes[2])};
+  double need = 0;
   for (int axis = 0; axis < 2; ++axis) {
     const glm::dvec3 outward = sight.axes[axis] / (half_size[axis] * sight.slope.value_or(1));
-    sample.sides[2 * axis] = side(lean + outward);
-    sample.sides[2 * axis + 1] = side(lean - outward);
-  }
-  return sample;
-}
-
-double greatest_need(std::span<const Sample> samples, int side, const glm::dvec3& target) {
-  double need = std::numeric_limits<double>::lowest();
-  for (const Sample& sample : samples) {
-    need = std::max(need, sample.sides[side].need(sample.sight.target.value_or(target)));
+    for (const glm::dvec3& normal : {lean + outward, lean - outward}) {
+      need = std::max(need, reach(draws, normal) - glm::dot(normal, target));
+    }
   }
   return need;
-}
-
-/// Slides the target until opposite sides need the same, which centres the picture. Only a camera
-/// that keeps its direction can slide sideways; one that circles can still slide along its axis.
-glm::dvec3 balanced_target(std::span<const Sample> samples, glm::dvec3 target) {
-  const Sample& first = samples.front();
-  const auto slide = [&](int axis, const glm::dvec3& way) {
-    const glm::dvec3 across = first.sides[2 * axis].normal - first.sides[2 * axis + 1].normal;
-    const double excess =
-        greatest_need(samples, 2 * axis, target) - greatest_need(samples, 2 * axis + 1, target);
-    target += way * (excess / glm::dot(across, way));
-  };
-  const auto keeps_direction = [&](const Sample& sample) {
-    return sample.sight.axes == first.sight.axes && sample.sight.slope == first.sight.slope;
-  };
-  const auto keeps_tilt = [&](const Sample& sample) {
-    const double tilt = glm::dot(sample.sight.axes[1], first.sight.world_up);
-    return tilt > 0.5 && sample.sight.slope == first.sight.slope &&
-           std::abs(tilt - glm::dot(first.sight.axes[1], first.sight.world_up)) < 1e-9;
-  };
-  if (std::ranges::all_of(samples, keeps_direction)) {
-    slide(0, first.sight.axes[0]);
-    slide(1, first.sight.axes[1]);
-  } else if (std::ranges::all_of(samples, keeps_tilt)) {
-    slide(1, first.sight.world_up);
-  }
-  return target;
 }
 
 }  // namespace
@@ -138,28 +105,28 @@ Framing fit_framing(Survey& survey, const std::function<Sight(Moment)>& sight_at
   if (survey.bounds().empty()) return {};
   const glm::dvec2 pixels(size.width, size.height);
   const glm::dvec2 fill = glm::max(kFill - 2 * survey.overhang() / pixels, kLeastFill);
-  std::vector<Sample> samples;
-  for (const Moment moment : survey.moments()) {
-    samples.push_back(measure(survey.draws_at(moment), sight_at(moment), fill * pixels / pixels.y));
+  const Sight first = sight_at(survey.moments().front());
+  const auto keeps_direction = [&](Moment moment) { return sight_at(moment).axes == first.axes; };
+  Framing framing{survey.center(), survey.center()};
+  if (!first.target && std::ranges::all_of(survey.moments(), keeps_direction)) {
+    framing.target = center_as_seen(survey, first.axes);
   }
 
-  Framing framing{survey.center(), survey.center()};
-  if (!samples.front().sight.target) framing.target = balanced_target(samples, framing.target);
   double need = 0;
-  for (int side = 0; side < 4; ++side) {
-    need = std::max(need, greatest_need(samples, side, framing.target));
-  }
   double front = 0;
-  for (const Sample& sample : samples) {
-    front = std::max(front, sample.front.need(sample.sight.target.value_or(framing.target)));
+  for (const Moment moment : survey.moments()) {
+    const std::span<const Draw> draws = survey.draws_at(moment);
+    const Sight sight = sight_at(moment);
+    const glm::dvec3 target = sight.target.value_or(framing.target);
+    need = std::max(need, room_needed(draws, sight, target, fill * pixels / pixels.y));
+    front = std::max(front, reach(draws, sight.axes[2]) - glm::dot(sight.axes[2], target));
   }
 
   // A single point has no size to go by, nor has a line seen end on.
   const double extent = glm::length(survey.bounds().extent());
   const double diagonal = extent > 0 ? extent : 1;
   framing.height = need > diagonal * 1e-9 ? 2 * need : diagonal;
-  framing.distance = samples.front().sight.slope ? std::max(need, front + kClearance * diagonal)
-                                                 : front + diagonal;
+  framing.distance = first.slope ? std::max(need, front + kClearance * diagonal) : front + diagonal;
   return framing;
 }
 

@@ -1,0 +1,2 @@
+add_executable(bench_scene scene_bench.cpp)
+target_link_libraries(bench_scene PRIVATE pinhole pinhole_private)

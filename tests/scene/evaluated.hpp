@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+
+#include "pinhole/error.hpp"
+#include "scene/prepared_scene.hpp"
+
+namespace pinhole::test {
+
+/// A scene and its draw list at one time.
+struct Evaluated {
+  explicit Evaluated(const Scene& source, double seconds = 0) : scene(source) { go_to(seconds); }
+  explicit Evaluated(std::string_view json, double seconds = 0)
+      : Evaluated(parse_scene(json), seconds) {}
+
+  void go_to(double seconds) { scene.evaluate(scene.at_time(seconds), list); }
+
+  /// Where the matrix of a draw takes a point.
+  glm::dvec3 placed(std::size_t draw, glm::dvec3 point = glm::dvec3(0)) const {
+    return list.draws.at(draw).world_from_mesh * glm::dvec4(point, 1);
+  }
+
+  PreparedScene scene;
+  DrawList list;
+};
+
+/// The message with which a scene is refused, or "accepted".
+inline std::string refusal(std::string_view json, double seconds = 0) {
+  try {
+    const Evaluated evaluated(json, seconds);
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "accepted";
+}
+
+/// A scene of one cube with these further members.
+inline std::string cube_with(const std::string& members) {
+  return R"({"objects": [{"mesh": "cube", )" + members + "}]}";
+}
+
+}  // namespace pinhole::test

@@ -1,0 +1,171 @@
+#include <doctest/doctest.h>
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "io/scene/scene_file.hpp"
+#include "scene/evaluated.hpp"
+#include "support/program.hpp"
+
+namespace pinhole::test {
+namespace {
+
+std::string repeated(std::string_view text, int count) {
+  std::string all;
+  for (int index = 0; index < count; ++index) all += text;
+  return all;
+}
+
+std::string step(const std::string& json) {
+  return cube_with("\"transform\": [" + json + "]");
+}
+
+std::string mesh(const std::string& members) {
+  return R"({"objects": [{"mesh": {"positions": [[0, 0], [1, 0], [0, 1]], )" + members + "}}]}";
+}
+
+/// The names that the reader lists when it refuses `json`.
+std::set<std::string> listed_by_reader(const std::string& json) {
+  const std::string message = refusal(json);
+  constexpr std::string_view kLead = "expected one of ";
+  REQUIRE_MESSAGE(contains(message, kLead), message);
+  std::set<std::string> names;
+  for (std::size_t at = message.find(kLead) + kLead.size(); at < message.size();) {
+    const std::size_t end = std::min(message.find(", ", at), message.size());
+    names.insert(message.substr(at, end - at));
+    at = end + 2;
+  }
+  return names;
+}
+
+/// The strings of a property's `enum`, or of the first one among its alternatives.
+std::set<std::string> choices_in(const nlohmann::json& property) {
+  if (property.contains("anyOf")) return choices_in(property["anyOf"][0]);
+  std::set<std::string> choices;
+  for (const auto& choice : property.value("enum", nlohmann::json::array())) {
+    if (choice.is_string()) choices.insert(choice.get<std::string>());
+  }
+  return choices;
+}
+
+}  // namespace
+
+TEST_CASE("a bad scene is refused with the place and the cause") {
+  using namespace std::string_literals;
+  const std::vector<std::pair<std::string, std::string_view>> cases{
+      {"", "the file is empty"},
+      {"[1]", "a scene is an object"},
+      {"{\r\n \"size\": [1, 2],\r\n}", "line 3, column 1: bad JSON: a trailing comma"},
+      {"{\"size\": [1, 2, /* é */]}", "line 1, column 24: bad JSON: a trailing comma"},
+      {"{\"samples\": 1\n \"size\": [1, 2]}", "or a comma"},
+      {"{} {}", "line 1, column 4"},
+      {"\xFF\xFE{\0}\0"s, "UTF-16"},
+      {cube_with("\"name\": \"caf\xE9\""), "not UTF-8"},
+      {cube_with(R"("opacity": 0,25)"), "a decimal comma"},
+      {step(R"({"translate": [0,5, 1,5]})"), "a decimal comma"},
+      {step(R"({"rotate": 1e999})"), "too large"},
+      {step(R"({"rotate": NaN})"), "must be finite"},
+      {"{'size': 1}", "double quotes"},
+      {R"({"version": 2, "future": 1})", "version: the scene was made for a newer pinhole"},
+      {R"({"size": [10, 0]})", "size[1]: expected a whole number from 1 to 16384, not 0"},
+      {R"({"samples": 8})", "samples: must be 1, 4 or 16"},
+      {R"({"params": {"t": 1}})", "params: 't' is a built-in name"},
+      {R"({"params": {"a": 1, "a": 1}})", "params.a: repeated key 'a'"},
+      {R"({"animation": {"duration": 1e9}})", "limit of 10000000 frames"},
+      {R"({"camera": {"fov": 180}})", "camera.fov: must be from"},
+      {R"({"camera": {"near": 2, "far": 1}})", "near (2) must be less than far (1)"},
+      {R"({"camera": {"type": "pixels", "eye": [0, 0, 1]}})", "camera.eye: only a perspective"},
+      {R"({"camera": {"eye": [1, 1, 1], "target": [1, 1, 1]}})", "eye and target are one point"},
+      {R"({"lights": [{"direction": [0, 0, 0]}]})", "lights[0].direction: has no length"},
+      {R"({"objects": [{}, {"mesh": "cub"}]})",
+       "objects[1].mesh: unknown mesh 'cub'; did you mean 'cube'?"},
+      {R"({"objects": [{"model": "absent.obj"}]})", "objects[0].model: absent.obj: cannot read"},
+      {cube_with(R"("colour": "red")"),
+       "objects[0].colour: unknown key 'colour'; did you mean 'color'?"},
+      {cube_with(R"("color": [255, 0, 0])"),
+       "objects[0].color[0]: colour channels run from 0 to 1"},
+      {cube_with(R"("opacity": 50)"), "objects[0].opacity: must be from 0 to 1"},
+      {cube_with(R"("fill": "no")"), "objects[0].fill: expected true or false"},
+      {cube_with(R"("clip": "Run")"), "objects[0].clip: only a model has clips"},
+      {cube_with(R"("stroke": {"width": 16385})"), "stroke.width: must be from 0 to 16384"},
+      {cube_with(R"("stroke": {"dash": [0.001]})"), "stroke.dash: the pattern repeats every 0.002"},
+      {cube_with(R"("repeat": 3, "points": {"size": "1 - i"})"), "not -1 at t = 0, i = 2"},
+      {step(R"({"rotate": true})"), "objects[0].transform[0].rotate: expected a number"},
+      {step(R"({"rotate": 1, "scale": 2})"), "two steps"},
+      {step(R"({"rotate": 1, "axis": [0, 0, 0]})"), "transform[0].axis: has no length"},
+      {step(R"({"inverse": [{"scale": [1, 0]}]})"), "transform[0].inverse: the steps are singular"},
+      {step(R"({"inverse": [{"rows": [[0.1, 0.2], [0.3, 0.6]]}]})"), "singular"},
+      {step(R"({"rows": [[1, 0, 0], [0, 0, 1], [0, 1, 0]]})"), "for 3D write a 4x4"},
+      {step(R"({"scale": 1e200}, {"scale": 1e200})"), "not finite once transformed"},
+      {mesh(R"("faces": [[0, 1, 3]])"), "objects[0].mesh.faces[0][2]: index 3 is out of range"},
+      {mesh(R"("lines": [[0, 0.5]])"), "mesh.lines[0][1]: expected a whole number"},
+      {mesh(R"("colors": ["red"])"), "mesh.colors: has 1 entries, but there are 3 positions"},
+      {cube_with(R"("repeat": 2000, "children": [{"repeat": 2000}])"),
+       "children[0].repeat: the scene expands to more than 2000000"},
+      {"{\"objects\": " + repeated("[{\"children\": ", 65) + "[]" + repeated("}]", 65) + "}",
+       "nested more than 64 deep"},
+      {repeated("[", 100'000), "nested more than 512 deep"}};
+  for (const auto& entry : cases) {
+    const std::string message = refusal(entry.first);
+    CAPTURE(entry.second);
+    CHECK_MESSAGE(contains(message, entry.second), message);
+  }
+}
+
+TEST_CASE("a scene reads the same however it was saved") {
+  for (const char* text :
+       {"\xEF\xBB\xBF{\"size\": [30, 20]}", "// é\r\n{\r\n\t\"size\": /* 1 */ [30, 20]\r\n}// end",
+        "// old\r{\"size\": [3e1, 20.0]}\r",
+        R"({"$schema": "x", "version": 1, "size": [30, 20]})"}) {
+    CHECK(parse_scene(text).size == Size{30, 20});
+  }
+  CHECK(parse_scene(R"({"renderer": "Canvas"})").renderer == RendererKind::canvas);
+  CHECK(refusal("{}") == "accepted");
+}
+
+TEST_CASE("an inline mesh far from the origin keeps its shape, and hides a built-in one") {
+  const Evaluated far(
+      R"({"meshes": {"cube": {"positions": [[50000000.125, 0], [50000000.25, 1]]}}, "objects": [{"mesh": "cube"}]})");
+  CHECK(far.placed(0, far.list.draws[0].mesh->data().positions[0]).x == 50000000.125);
+}
+
+TEST_CASE("the schema has exactly the reader's keys, choices and defaults") {
+  const nlohmann::json schema = nlohmann::json::parse(scene_schema());
+  const std::map<std::string, std::string> places{
+      {"", "{@}"},
+      {"animation", R"({"animation": {@}})"},
+      {"camera", R"({"camera": {@}})"},
+      {"light", R"({"lights": [{"direction": [0, 0, 1], @}]})"},
+      {"mesh", R"({"meshes": {"m": {@}}})"},
+      {"object", R"({"objects": [{@}]})"},
+      {"step", step("{@}")},
+      {"keyframes", cube_with(R"("opacity": {"keys": [[0, 1]], @})")},
+      {"stroke", cube_with(R"("stroke": {@})")},
+      {"points", cube_with(R"("points": {@})")}};
+  for (const auto& definition : schema["definitions"].items()) {
+    CHECK(places.contains(definition.key()) == definition.value().contains("properties"));
+  }
+  for (const auto& place : places) {
+    const auto scene_with = [&](const std::string& key, const nlohmann::json& value) {
+      return std::string(place.second)
+          .replace(place.second.find('@'), 1, fmt::format("\"{}\": {}", key, value.dump()));
+    };
+    const nlohmann::json& properties =
+        (place.first.empty() ? schema : schema["definitions"][place.first])["properties"];
+    std::set<std::string> keys;
+    for (const auto& property : properties.items()) {
+      CAPTURE(property.key());
+      keys.insert(property.key());
+      const std::set<std::string> choices = choices_in(property.value());
+      if (!choices.empty())
+        CHECK(choices == listed_by_reader(scene_with(property.key(), "????????")));
+      if (property.value().contains("default")) {
+        CHECK(refusal(scene_with(property.key(), property.value()["default"])) == "accepted");
+      }
+    }
+    CHECK(keys == listed_by_reader(scene_with("????????", 0)));
+  }
+}
+
+}  // namespace pinhole::test
