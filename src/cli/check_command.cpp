@@ -53,8 +53,12 @@ void refuse_shared_goldens(const std::vector<Job>& jobs, const CheckOptions& opt
     const auto [first, last] = like_frames.equal_range(job.name);
     if (first == last) continue;
     std::set<std::string> names;
-    for (const std::int64_t frame : checked_frames(load_job(job, options.scene).scene, options)) {
-      names.insert(frame_name(job.name, frame));
+    try {
+      for (const std::int64_t frame : checked_frames(load_job(job, options.scene).scene, options)) {
+        names.insert(frame_name(job.name, frame));
+      }
+    } catch (const Error&) {
+      continue;  // It fails in its turn, and writes nothing.
     }
     for (auto other = first; other != last; ++other) {
       if (!names.contains(other->second->name)) continue;
@@ -118,6 +122,9 @@ ExitStatus check(CheckOptions& options) {
   print_findings(findings, options.comparing, options.scene.quiet);
   const ExitStatus status = conclude("pinhole check", findings, options.comparing);
   if (options.scene.quiet) return status;
+  if (!options.frames.empty() && checker.animations() == 0) {
+    print_warning("--frames had no effect: no scene both moves and has a duration");
+  }
   if (checker.unbounded_goldens() > 0) {
     print_warning(fmt::format(
         "{} of the goldens record no bounds, so automatic framing could hide a moved or rescaled "

@@ -96,12 +96,17 @@ Option path_option(std::string names, std::string value_name, std::string help, 
           }};
 }
 
-Finding judge(std::string name, ComparedImage golden, ComparedImage actual,
-              const CompareOptions& options) {
-  const Comparison comparison = compare_images(golden, actual, options);
+Finding judge(const std::string& name, ComparedImage golden, ComparedImage actual,
+              const CompareOptions& options, Image* difference) {
+  Comparison comparison;
+  try {
+    comparison = compare_images(golden, actual, options, difference);
+  } catch (const Error& error) {
+    fail("{}: {}", name, error.what());
+  }
   const Size before = golden.image.size();
   const Size after = actual.image.size();
-  return {std::move(name), comparison.same ? Verdict::same : Verdict::different,
+  return {name, comparison.same ? Verdict::same : Verdict::different,
           before == after ? describe(comparison)
                           : fmt::format("the size changed from {}x{} to {}x{}", before.width,
                                         before.height, after.width, after.height),

@@ -27,8 +27,9 @@ void check_comparing_options(const ComparingOptions& options);
 Option path_option(std::string names, std::string value_name, std::string help,
                    std::filesystem::path& path);
 
-Finding judge(std::string name, ComparedImage golden, ComparedImage actual,
-              const CompareOptions& options);
+/// `compare_images`, put into words.
+Finding judge(const std::string& name, ComparedImage golden, ComparedImage actual,
+              const CompareOptions& options, Image* difference = nullptr);
 Buffer<std::uint8_t> difference_png(ComparedImage golden, ComparedImage actual,
                                     const CompareOptions& options);
 

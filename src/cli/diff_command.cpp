@@ -53,16 +53,19 @@ Finding compare_pair(const Pair& pair, const DiffOptions& options) {
   const bool has_golden = !pair.files[0].empty();
   const bool has_actual = !pair.files[1].empty();
   const CompareOptions& compare = options.comparing.compare;
+  // In a folder most pairs pass, so there the difference is drawn only after a failure.
+  const bool always_saved = pair.output_if_same && !pair.output.empty();
+  Image difference;
   Finding finding =
       has_golden && has_actual
-          ? judge(pair.name, golden, actual, compare)
+          ? judge(pair.name, golden, actual, compare, always_saved ? &difference : nullptr)
           : Finding{pair.name, Verdict::missing,
                     "only in " + (has_golden ? options.golden : options.actual).string()};
 
   const bool shown = finding.failed() && !options.comparing.html.empty();
-  const bool saved = !pair.output.empty() && (finding.failed() || pair.output_if_same);
+  const bool saved = always_saved || (finding.failed() && !pair.output.empty());
   if (finding.comparison && (shown || saved)) {
-    Bytes png = difference_png(golden, actual, compare);
+    Bytes png = always_saved ? encode_png(difference) : difference_png(golden, actual, compare);
     if (saved) write_file(pair.output, png);
     if (shown) finding.difference_png = std::move(png);
   }

@@ -39,6 +39,7 @@ std::vector<Finding> GoldenChecker::check(const LoadedJob& loaded, Painter& pain
     painter.paint_still(loaded, scene.at_time(0));
     pictures.push_back(check_picture(loaded.job.name, painter.image(), bounds));
   } else {
+    ++animations_;
     bool anything_visible = false;
     for (const std::int64_t frame : frames) {
       anything_visible |= painter.paint(loaded, scene.at_frame(frame)).anything_visible;
@@ -55,6 +56,7 @@ std::vector<Finding> GoldenChecker::check(const LoadedJob& loaded, Painter& pain
       check_replaceable(golden_path(finding.name));
       write_file(golden_path(finding.name), new_golden);
       finding.updated = true;
+      if (finding.verdict == Verdict::missing) finding.message = "the golden is new";
     }
     findings.push_back(std::move(finding));
   }
@@ -104,16 +106,15 @@ Finding GoldenChecker::compare_with_golden(const std::string& name, const Image&
                                            const std::optional<Box>& bounds, StoredImage& golden) {
   const fs::path path = golden_path(name);
   if (is_absent(path)) return {name, Verdict::missing, "no golden at " + path.string()};
-  std::optional<Box> recorded;
+  std::vector<PngText> text;
   try {
-    std::vector<PngText> text;
     golden = load_png(path, &text);
-    recorded = recorded_bounds(text);
   } catch (const Error& error) {
     return {name, Verdict::error, error.what()};
   }
 
   Finding finding = judge(name, golden, actual, options_.comparing.compare);
+  const std::optional<Box> recorded = recorded_bounds(text);
   if (bounds && recorded) {
     if (const std::optional<std::string> change = bounds_change(*recorded, *bounds)) {
       finding.verdict = Verdict::different;

@@ -37,6 +37,7 @@ class GoldenChecker {
 
   /// How many goldens of automatically framed scenes passed without a record of the bounds.
   std::size_t unbounded_goldens() const { return unbounded_goldens_; }
+  std::size_t animations() const { return animations_; }
 
  private:
   struct Checked {
@@ -55,6 +56,7 @@ class GoldenChecker {
   const std::vector<Job>& jobs_;
   bool has_earlier_failures_;
   std::atomic<std::size_t> unbounded_goldens_ = 0;
+  std::atomic<std::size_t> animations_ = 0;
   /// Finding these reads every model, so it waits until a file is about to be replaced.
   std::optional<ProtectedFiles> protected_files_;
   std::mutex protected_files_mutex_;

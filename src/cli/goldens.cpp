@@ -69,12 +69,16 @@ std::optional<Box> recorded_bounds(std::span<const PngText> text) {
   const auto record = std::ranges::find(text, kBoundsKeyword, &PngText::keyword);
   if (record == text.end()) return std::nullopt;
   const std::vector<std::string_view> parts = split(record->text, ' ');
-  if (parts.size() != 6) fail("its {} text does not hold six numbers", kBoundsKeyword);
+  if (parts.size() != 6) return std::nullopt;
   constexpr double kLargest = std::numeric_limits<double>::max();
   Box bounds;
-  for (int axis = 0; axis < 3; ++axis) {
-    bounds.min[axis] = parse_number(parts[axis], -kLargest, kLargest);
-    bounds.max[axis] = parse_number(parts[3 + axis], -kLargest, kLargest);
+  try {
+    for (int axis = 0; axis < 3; ++axis) {
+      bounds.min[axis] = parse_number(parts[axis], -kLargest, kLargest);
+      bounds.max[axis] = parse_number(parts[3 + axis], -kLargest, kLargest);
+    }
+  } catch (const Error&) {
+    return std::nullopt;
   }
   return bounds;
 }

@@ -19,6 +19,7 @@ std::string frame_name(std::string_view name, std::int64_t frame);
 std::string_view without_frame(std::string_view name);
 
 PngText bounds_record(const Box& bounds);
+/// Unset if there is no record that can be read.
 std::optional<Box> recorded_bounds(std::span<const PngText> text);
 /// Says how they differ, if by more than rounding in a model file could explain.
 std::optional<std::string> bounds_change(const Box& recorded, const Box& now);
