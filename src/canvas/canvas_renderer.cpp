@@ -98,7 +98,7 @@ bool CanvasRenderer::paint_band(int band, Rgba8 background, Image& image) const 
     }
   }
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  Buffer<const Piece*> pieces(starts.back());
+  std::vector<const Piece*> pieces(starts.back());
   for (const TileSpan& span : spans) {
     for (int tile = span.first; tile < span.end; ++tile) pieces[starts[tile + 1]++] = span.piece;
   }

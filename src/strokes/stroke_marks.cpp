@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "strokes/chains.hpp"
 #include "strokes/dashes.hpp"
@@ -93,10 +92,6 @@ void trace_lines(const StrokeJob& job, const Polylines& lines, std::size_t first
 
 void stroke_marks(const DrawList& list, const Draw& draw, const Stroke& stroke,
                   const ClipRows<float>& clip_from_mesh, Simd simd, const MarkSink& sink) {
-  if (stroke.width > kMaxStrokeWidth) {
-    fail("object '{}' has a stroke {:g} pixels wide; the limit is {:g}", draw.name, stroke.width,
-         kMaxStrokeWidth);
-  }
   if (stroke.width <= 0) return;
 
   const Mesh& mesh = *draw.mesh;

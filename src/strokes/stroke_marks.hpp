@@ -11,14 +11,10 @@
 
 namespace pinhole {
 
-/// The widest stroke, in pixels.
-inline constexpr double kMaxStrokeWidth = 100'000;
-
 /// Takes a batch of marks and copies what it keeps. Several threads may call it at once.
 using MarkSink = std::function<void(std::span<const Mark>)>;
 
-/// Turns the edges and lines of a draw into the marks that reach the image, in any order. Throws
-/// Error on a stroke wider than kMaxStrokeWidth.
+/// Turns the edges and lines of a draw into the marks that reach the image, in any order.
 void stroke_marks(const DrawList& list, const Draw& draw, const Stroke& stroke,
                   const ClipRows<float>& clip_from_mesh, Simd simd, const MarkSink& sink);
 

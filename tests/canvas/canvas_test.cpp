@@ -5,7 +5,6 @@
 
 #include "canvas/canvas_renderer.hpp"
 #include "core/parallel.hpp"
-#include "pinhole/error.hpp"
 #include "support/pixel_view.hpp"
 #include "support/true_stroke.hpp"
 
@@ -166,8 +165,6 @@ TEST_CASE("canvas: huge lines, tiny dashes and huge widths") {
   const Image rim = paint(kSize, {{{{5032, 16}, {9000, 16}}}}, {.cap = Cap::round, .width = 1e4});
   CHECK(rim.at(30, 16) == kPaper);
   CHECK(rim.at(33, 16) == kInk);
-  CHECK_THROWS_WITH_AS(paint(kSize, {bend}, {.width = 1e9}), doctest::Contains("the limit is"),
-                       Error);
 }
 
 TEST_CASE("canvas: a shallow line stays whole across the widest image") {
