@@ -26,7 +26,8 @@ double parse_ratio(std::string_view text) {
 }
 
 /// Holding a report to its extension keeps a slip from replacing an image or a scene.
-Option report_option(std::string name, std::string extension, std::string help, fs::path& path) {
+Option report_option(std::string name, const std::string& extension, std::string help,
+                     fs::path& path) {
   return {std::move(name), "FILE" + extension, std::move(help),
           [&path, extension](const std::string& value) {
             if (!has_extension(value, extension)) {
