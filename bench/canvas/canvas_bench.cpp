@@ -122,7 +122,7 @@ bool compare(std::span<const Line> lines, double longest, cairo_surface_t* surfa
 }  // namespace
 }  // namespace pinhole
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   using namespace pinhole;
   const std::uint64_t seed = argc > 1 ? std::strtoull(argv[1], nullptr, 10) : 1;
   cairo_surface_t* const surface =
@@ -137,4 +137,7 @@ int main(int argc, char** argv) {
   cairo_surface_destroy(surface);
   if (!is_same) std::fputs("The pictures differ.\n", stderr);
   return is_same ? EXIT_SUCCESS : EXIT_FAILURE;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return EXIT_FAILURE;
 }
