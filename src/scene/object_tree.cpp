@@ -36,10 +36,11 @@ class ObjectTree::Builder {
     parent.children.reserve(objects.size());
     for (const Object& object : objects) {
       const Place place = list[parent.children.size()];
-      const std::string_view name = object.name.empty() ? inherited_name : object.name;
+      const std::string_view name =
+          object.name.empty() ? inherited_name : tree_.names_.emplace_back(object.name);
       const Repeat outer = compiler_.vocabulary.repeat;
       Node& node = parent.children.emplace_back();
-      node.name = tree_.names_.emplace_back(name.empty() ? place.text() : std::string(name));
+      node.name = name.empty() ? tree_.names_.emplace_back(place.text()) : name;
       set_repeat(node, parent, object, place);
       set_contents(node, parent, object, place);
       add_children(node, object.children, place / "children", name, depth + 1);
@@ -109,7 +110,7 @@ class ObjectTree::Builder {
   }
 
   void count_copies(std::uint64_t more, const Place& place) {
-    copies_ += more;
+    copies_ += std::max<std::uint64_t>(more, 1);
     if (copies_ > kMaxCopies) place.fail("the scene expands to more than {} objects", kMaxCopies);
   }
 

@@ -8,7 +8,7 @@ namespace {
 constexpr Color kLightGrey{200 / 255.0F, 200 / 255.0F, 200 / 255.0F, 1};
 constexpr double kMaxPixelWidth = 16384;
 constexpr double kShortestDashPeriod = 0.05;
-constexpr std::size_t kMaxDashes = 256;
+constexpr std::size_t kMaxDashes = 64;
 constexpr Range kDashRange{0, 1e9};
 constexpr Range kDashOffsetRange{-1e12, 1e12};
 constexpr Range kStrengthRange{0, 1e6};

@@ -1,10 +1,10 @@
 #include "io/scene/scene_file.hpp"
 
 namespace pinhole {
+namespace {
 
-// tests/scene/schema_test.cpp holds this against the reader.
-std::string_view scene_schema() {
-  return R"schema({
+// tests/scene/reader_test.cpp holds this against the reader.
+constexpr std::string_view kSchema = R"schema({
   "$schema": "http://json-schema.org/draft-07/schema#",
   "title": "pinhole scene, version 1",
   "type": "object",
@@ -103,7 +103,7 @@ std::string_view scene_schema() {
       "cap": {"enum": ["butt", "round", "square"], "default": "butt"},
       "join": {"enum": ["miter", "round", "bevel"], "default": "miter"},
       "miter_limit": {"$ref": "#/definitions/number", "default": 10},
-      "dash": {"description": "Lengths in pixels.", "type": "array", "maxItems": 256, "items": {"$ref": "#/definitions/number"}},
+      "dash": {"description": "Lengths in pixels.", "type": "array", "maxItems": 64, "items": {"$ref": "#/definitions/number"}},
       "dash_offset": {"$ref": "#/definitions/number", "default": 0},
       "edges": {"enum": ["none", "polygons", "triangles", "features"], "default": "polygons"},
       "crease": {"description": "Degrees.", "$ref": "#/definitions/number", "default": 30},
@@ -137,6 +137,11 @@ std::string_view scene_schema() {
   }
 }
 )schema";
+
+}  // namespace
+
+std::string_view scene_schema() {
+  return kSchema;
 }
 
 }  // namespace pinhole
