@@ -143,11 +143,12 @@ std::vector<std::string> for_each_job(
     }
   };
 
-  const auto large = std::ranges::stable_partition(
-      inputs, [&](Input input) { return !has_large_files(jobs[input.first_job]); });
-  parallel_ranges(inputs.size() - large.size(), 1,
+  const auto large = std::stable_partition(inputs.begin(), inputs.end(), [&](Input input) {
+    return !has_large_files(jobs[input.first_job]);
+  });
+  parallel_ranges(large - inputs.begin(), 1,
                   [&](std::size_t index, std::size_t /*end*/) { run(inputs[index]); });
-  std::ranges::for_each(large, run);
+  std::for_each(large, inputs.end(), run);
   return errors;
 }
 
