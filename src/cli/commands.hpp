@@ -7,6 +7,7 @@ namespace pinhole::cli {
 Command render_command();
 Command compare_command();
 Command inspect_command();
+Command animate_command();
 Command diff_command();
 Command check_command();
 Command schema_command();

@@ -10,8 +10,8 @@ int main(int argc, char** argv) {
   using namespace pinhole::cli;
   try {
     const std::vector<Command> commands{
-        render_command(), compare_command(), inspect_command(), diff_command(),
-        check_command(),  schema_command(),  info_command(),
+        render_command(), compare_command(), inspect_command(), animate_command(),
+        diff_command(),   check_command(),   schema_command(),  info_command(),
     };
     const ExitStatus status = run_command_line(commands, argc, argv);
     if (std::fflush(stdout) != 0) pinhole::fail("cannot write to standard output");

@@ -19,11 +19,18 @@ std::error_code last_error() {
   return {errno, std::generic_category()};
 }
 
+constexpr std::string_view kTemporaryPrefix = ".pinhole-";
+constexpr std::string_view kTemporarySuffix = ".tmp";
+constexpr std::size_t kRandomDigits = 16;
+
 /// Random, since machines that share a folder can have equal process numbers.
-std::string temporary_name() {
+std::string temporary_name(const fs::path& path) {
+  constexpr std::size_t kRoomForName = 220;  // Of the 255 bytes that a file's name can have.
+  const std::string name = path.filename().string();
   std::uint64_t random = 0;
   if (getrandom(&random, sizeof random, 0) < 0) fail("getrandom: {}", last_error().message());
-  return fmt::format(".pinhole-{:016x}.tmp", random);
+  return fmt::format("{}{:0{}x}-{}{}", kTemporaryPrefix, random, kRandomDigits,
+                     name.size() <= kRoomForName ? name : "", kTemporarySuffix);
 }
 
 }  // namespace
@@ -50,8 +57,17 @@ Bytes read_file(const fs::path& path, std::uint64_t max_bytes) {
   return bytes;
 }
 
+std::error_code write_all(int descriptor, std::span<const std::uint8_t> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return last_error();
+    if (written > 0) bytes = bytes.subspan(written);
+  }
+  return {};
+}
+
 PendingFile::PendingFile(fs::path path)
-    : path_(std::move(path)), temporary_path_(path_.parent_path() / temporary_name()) {
+    : path_(std::move(path)), temporary_path_(path_.parent_path() / temporary_name(path_)) {
   std::error_code error;
   if (fs::exists(path_, error) && !fs::is_regular_file(path_, error)) {
     fail("{}: cannot write: not a regular file", path_.string());
@@ -68,11 +84,16 @@ PendingFile::~PendingFile() {
 }
 
 void PendingFile::append(std::span<const std::uint8_t> bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) fail_to_write(last_error());
-    if (written > 0) bytes = bytes.subspan(written);
+  if (const std::error_code error = write_all(descriptor_, bytes)) fail_to_write(error);
+}
+
+std::optional<std::string> PendingFile::name_meant_for(std::string_view name) {
+  constexpr std::size_t kLead = kTemporaryPrefix.size() + kRandomDigits + 1;
+  if (name.size() <= kLead + kTemporarySuffix.size() || !name.starts_with(kTemporaryPrefix) ||
+      !name.ends_with(kTemporarySuffix)) {
+    return std::nullopt;
   }
+  return std::string(name.substr(kLead, name.size() - kLead - kTemporarySuffix.size()));
 }
 
 void PendingFile::commit() {

@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "pinhole/buffer.hpp"
@@ -21,6 +23,9 @@ inline std::span<const std::uint8_t> as_bytes(std::string_view text) {
 /// The whole of a regular file of at most `max_bytes`. Throws Error with the path and the cause.
 Bytes read_file(const std::filesystem::path& path, std::uint64_t max_bytes);
 
+/// Writes to an open file or pipe, and returns the cause if that fails.
+std::error_code write_all(int descriptor, std::span<const std::uint8_t> bytes);
+
 /// A hidden temporary file beside `path` that takes its name on `commit`, so that the file is
 /// whole or absent. Folders are created. Without `commit`, the temporary file is removed.
 class PendingFile {
@@ -34,6 +39,9 @@ class PendingFile {
   const std::filesystem::path& temporary_path() const { return temporary_path_; }
   void append(std::span<const std::uint8_t> bytes);
   void commit();
+
+  /// If `name` is a temporary file's, such as a killed process leaves, the name it was to take.
+  static std::optional<std::string> name_meant_for(std::string_view name);
 
  private:
   [[noreturn]] void fail_to_write(std::error_code cause) const;

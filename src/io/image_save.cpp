@@ -5,6 +5,7 @@
 
 #include "core/fail.hpp"
 #include "core/spelling.hpp"
+#include "io/over_white.hpp"
 #include "io/png_chunks.hpp"
 #include "io/png_compress.hpp"
 #include "pinhole/image_io.hpp"
@@ -91,9 +92,8 @@ Bytes rgb_over_white(const Image& image) {
   Bytes rgb(image.size().area() * 3);
   std::uint8_t* out = rgb.data();
   for (const Rgba8 pixel : image.pixels()) {
-    for (const int channel : {pixel.r, pixel.g, pixel.b}) {
-      *out++ = 255 - ((255 - channel) * pixel.a + 127) / 255;
-    }
+    const Rgba8 opaque = over_white(pixel);
+    for (const std::uint8_t channel : {opaque.r, opaque.g, opaque.b}) *out++ = channel;
   }
   return rgb;
 }

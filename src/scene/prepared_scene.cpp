@@ -153,6 +153,10 @@ bool PreparedScene::is_animated() const {
   return parts_->duration && parts_->uses_time;
 }
 
+Color PreparedScene::background(Moment moment) const {
+  return parts_->background.at(moment);
+}
+
 bool PreparedScene::is_framed_automatically() const {
   return parts_->camera.follows_contents();
 }

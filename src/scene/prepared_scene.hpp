@@ -34,6 +34,8 @@ class PreparedScene {
     return {static_cast<double>(frame) / fps(), static_cast<double>(frame)};
   }
 
+  Color background(Moment moment) const;
+
   /// Whether the camera follows the contents, so that moving or rescaling them all may not show.
   bool is_framed_automatically() const;
   /// The box around the contents in the world, over the whole duration if there is one.

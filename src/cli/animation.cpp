@@ -1,0 +1,72 @@
+#include "cli/animation.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+#include "cli/interruption.hpp"
+#include "cli/progress.hpp"
+#include "scene/draw_summary.hpp"
+
+namespace pinhole::cli {
+namespace fs = std::filesystem;
+
+std::vector<Moment> Animation::moments() const {
+  std::vector<Moment> moments(frames.size());
+  std::ranges::transform(frames, moments.begin(),
+                         [&](std::int64_t frame) { return loaded.scene.at_frame(frame); });
+  return moments;
+}
+
+std::string Animation::play(std::span<const Moment> moments, const std::string& unit,
+                            const decltype(FrameSequence::encode)& encode,
+                            const decltype(FrameSequence::deliver)& deliver) const {
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point start = Clock::now();
+  std::atomic<bool> anything_visible = false;
+  std::string why_first_is_blank;
+  {
+    Progress progress(moments.size(), unit, options.quiet);
+    const auto inspect_and_encode = [&](RenderedFrame& frame, Buffer<std::uint8_t>& encoded) {
+      stop_if_interrupted();
+      if (frame.report.anything_visible) {
+        anything_visible = true;
+      } else if (frame.index == 0) {
+        why_first_is_blank = why_nothing_is_visible(frame.list);
+      }
+      encode(frame, encoded);
+    };
+    const auto deliver_and_count = [&](std::span<const std::uint8_t> encoded) {
+      if (deliver) deliver(encoded);
+      progress.advance();
+    };
+    render_sequence(loaded.scene, options.simd,
+                    {loaded.job.label(), moments, inspect_and_encode, deliver_and_count});
+  }
+  if (options.stats) {
+    const double seconds = std::chrono::duration<double>(Clock::now() - start).count();
+    fmt::print(stderr, "{}: {}x{}, {} {} in {:.3f} s, {:.1f} a second, {} threads\n",
+               loaded.job.name, loaded.scene.size().width, loaded.scene.size().height,
+               moments.size(), unit, seconds, moments.size() / seconds, usable_threads());
+  }
+  return anything_visible ? "" : why_first_is_blank;
+}
+
+void Animation::warn_if_blank(const std::string& reason) const {
+  if (reason.empty()) return;
+  warn(options, fmt::format("{}: nothing is visible in the frames rendered: {}", loaded.job.label(),
+                            reason));
+}
+
+std::string count_frames(std::size_t count) {
+  return fmt::format("{} frame{}", count, count == 1 ? "" : "s");
+}
+
+void for_each_name(const fs::path& folder, const std::function<void(const std::string&)>& visit) {
+  std::error_code error;
+  for (fs::directory_iterator entry(folder / ".", error), end; !error && entry != end;
+       entry.increment(error)) {
+    visit(entry->path().filename().string());
+  }
+}
+
+}  // namespace pinhole::cli

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/loaded_job.hpp"
+#include "render/frame_sequence.hpp"
+
+namespace pinhole::cli {
+
+/// What `animate` is to render, wherever it goes.
+struct Animation {
+  const SceneOptions& options;
+  const LoadedJob& loaded;
+  std::vector<std::int64_t> frames;  ///< This run's share, rising.
+
+  std::vector<Moment> moments() const;
+
+  /// Renders under a progress bar that counts in `unit`, and stops at Ctrl-C. Returns why nothing
+  /// was visible in any frame, or "".
+  std::string play(std::span<const Moment> moments, const std::string& unit,
+                   const decltype(FrameSequence::encode)& encode,
+                   const decltype(FrameSequence::deliver)& deliver) const;
+  /// Takes what `play` returned.
+  void warn_if_blank(const std::string& reason) const;
+};
+
+/// "1 frame", "2 frames".
+std::string count_frames(std::size_t count);
+
+/// Visits the names in a folder, if it exists, in no particular order.
+void for_each_name(const std::filesystem::path& folder,
+                   const std::function<void(const std::string& name)>& visit);
+
+}  // namespace pinhole::cli

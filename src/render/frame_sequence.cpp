@@ -1,0 +1,146 @@
+#include "render/frame_sequence.hpp"
+
+#include <tbb/global_control.h>
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <mutex>
+#include <vector>
+
+#include "core/fail.hpp"
+
+namespace pinhole {
+namespace {
+
+/// Two for each thread, so that one slow frame holds up nobody. Where that would take too much
+/// memory, the spare threads work within the frames.
+std::size_t frames_in_flight(Size size) {
+  constexpr std::size_t kMostFrames = 32;
+  constexpr std::size_t kMostPixels = 128 << 20;
+  return std::min(2 * static_cast<std::size_t>(usable_threads()),
+                  std::clamp<std::size_t>(kMostPixels / size.area(), 1, kMostFrames));
+}
+
+struct Easel {
+  explicit Easel(Simd simd) : renderer(simd) {}
+
+  FrameRenderer renderer;
+  RenderedFrame frame;
+};
+
+/// Hands out the easel that was returned last, whose memory is likeliest to be in the cache.
+class EaselPool {
+ public:
+  explicit EaselPool(Simd simd) : simd_(simd) {}
+
+  std::unique_ptr<Easel> take() {
+    const std::lock_guard lock(mutex_);
+    if (idle_.empty()) return std::make_unique<Easel>(simd_);
+    std::unique_ptr<Easel> easel = std::move(idle_.back());
+    idle_.pop_back();
+    return easel;
+  }
+
+  void give_back(std::unique_ptr<Easel> easel) {
+    const std::lock_guard lock(mutex_);
+    idle_.push_back(std::move(easel));
+  }
+
+ private:
+  Simd simd_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Easel>> idle_;
+};
+
+/// An exception must not reach TBB, which would cancel the loops within the other frames in flight
+/// and let them go on half drawn.
+class Pipeline {
+ public:
+  Pipeline(const PreparedScene& scene, Simd simd, const FrameSequence& sequence)
+      : scene_(scene), sequence_(sequence), easels_(simd), slots_(frames_in_flight(scene.size())) {}
+
+  void run() {
+    using tbb::filter_mode;
+    std::size_t next = 0;
+    const auto start = [&](tbb::flow_control& control) {
+      if (next == sequence_.moments.size() || is_stopping_) control.stop();
+      return next++;
+    };
+    tbb::parallel_pipeline(
+        slots_.size(),
+        tbb::make_filter<void, std::size_t>(filter_mode::serial_in_order, start) &
+            tbb::make_filter<std::size_t, std::size_t>(
+                filter_mode::parallel, [this](std::size_t index) { return produce(index); }) &
+            tbb::make_filter<std::size_t, void>(filter_mode::serial_in_order,
+                                                [this](std::size_t index) { deliver(index); }));
+    if (first_failure_) std::rethrow_exception(first_failure_);
+  }
+
+ private:
+  /// Where a frame waits for its turn.
+  struct Slot {
+    Buffer<std::uint8_t> encoded;
+    std::exception_ptr failure;
+  };
+
+  /// Frames leave in order, so those in flight have consecutive places.
+  Slot& slot_of(std::size_t index) { return slots_[index % slots_.size()]; }
+
+  void draw(Moment moment, Easel& easel) const {
+    try {
+      scene_.evaluate(moment, easel.frame.list);
+      easel.frame.report = easel.renderer.render(easel.frame.list, easel.frame.image);
+    } catch (const Error& error) {
+      fail("{}: frame {:.10g}: {}", sequence_.label, moment.frame, error.what());
+    }
+  }
+
+  std::size_t produce(std::size_t index) {
+    try {
+      std::unique_ptr<Easel> easel = easels_.take();
+      easel->frame.index = index;
+      draw(sequence_.moments[index], *easel);
+      sequence_.encode(easel->frame, slot_of(index).encoded);
+      easels_.give_back(std::move(easel));
+    } catch (...) {
+      slot_of(index).failure = std::current_exception();
+      is_stopping_ = true;
+    }
+    return index;
+  }
+
+  void deliver(std::size_t index) {
+    if (!first_failure_) first_failure_ = slot_of(index).failure;
+    if (first_failure_) return;
+    try {
+      sequence_.deliver(slot_of(index).encoded);
+    } catch (...) {
+      first_failure_ = std::current_exception();
+      is_stopping_ = true;
+    }
+  }
+
+  const PreparedScene& scene_;
+  const FrameSequence& sequence_;
+  EaselPool easels_;
+  std::vector<Slot> slots_;
+  std::atomic<bool> is_stopping_ = false;
+  std::exception_ptr first_failure_;
+};
+
+}  // namespace
+
+int usable_threads() {
+  const std::size_t allowed =
+      tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+  return std::min(tbb::this_task_arena::max_concurrency(), static_cast<int>(allowed));
+}
+
+void render_sequence(const PreparedScene& scene, Simd simd, const FrameSequence& sequence) {
+  Pipeline(scene, simd, sequence).run();
+}
+
+}  // namespace pinhole
