@@ -10,6 +10,9 @@
 namespace pinhole {
 
 struct Renderer::State {
+  State(const Scene& source, const RenderOptions& options)
+      : scene(source), threads(options.threads), renderer(options.simd) {}
+
   PreparedScene scene;
   int threads;
   FrameRenderer renderer;
@@ -30,9 +33,7 @@ Renderer::Renderer(const Scene& scene, const RenderOptions& options) {
   if (std::ranges::count(usable_simd(), options.simd) == 0) {
     fail("this machine cannot use {}", simd_name(options.simd));
   }
-  with_threads(options.threads, [&] {
-    state_.reset(new State{PreparedScene(scene), options.threads, FrameRenderer(options.simd), {}});
-  });
+  with_threads(options.threads, [&] { state_ = std::make_unique<State>(scene, options); });
 }
 
 Renderer::Renderer(Renderer&&) noexcept = default;
