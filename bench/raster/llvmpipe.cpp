@@ -124,7 +124,7 @@ Buffer<std::array<VertexIndex, 2>> distinct_edges(const MeshData& mesh) {
   for (const Triangle& triangle : mesh.triangles) {
     for (int k = 0; k < 3; ++k) {
       const auto [low, high] = std::minmax(triangle[k], triangle[(k + 1) % 3]);
-      edges.push_back({low, high});
+      if (low != high) edges.push_back({low, high});
     }
   }
   std::ranges::sort(edges);
@@ -140,6 +140,15 @@ void upload_texture(const Image& image) {
                GL_UNSIGNED_BYTE, image.pixels().data());
   glGenerateMipmap(GL_TEXTURE_2D);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+}
+
+glm::mat4 orbit_matrix(const Orbit& orbit, Size size, double seconds) {
+  const double azimuth = glm::radians(orbit.swing_degrees * std::sin(seconds));
+  const glm::dvec3 eye(orbit.radius * std::sin(azimuth), orbit.height,
+                       orbit.radius * std::cos(azimuth));
+  return glm::perspectiveRH_ZO(glm::radians(45.0), static_cast<double>(size.width) / size.height,
+                               orbit.near, orbit.far) *
+         glm::lookAt(eye, glm::dvec3(0), glm::dvec3(0, 1, 0));
 }
 
 }  // namespace
@@ -161,7 +170,8 @@ Llvmpipe::Llvmpipe(const Workload& workload, Size size, int samples)
   // The top row comes first, so reading back needs no flip.
   glClipControl(GL_UPPER_LEFT, GL_ZERO_TO_ONE);
   glClearColor(kBackground.r, kBackground.g, kBackground.b, 1);
-  glPointSize(kPointSize);
+  glPointSize(workload.corner_size > 0 ? workload.corner_size : kPointSize);
+  glLineWidth(workload.line_width);
   glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
   if (has_depth) glEnable(GL_DEPTH_TEST);
   if (translucent) glEnable(GL_BLEND);
@@ -264,21 +274,17 @@ void Llvmpipe::render(double seconds, Image& image) {
     workload_.move(seconds, instances_);
     upload_instances();
   }
-  const Orbit& orbit = workload_.orbit;
-  const double azimuth = glm::radians(orbit.swing_degrees * std::sin(seconds));
-  const glm::dvec3 eye(orbit.radius * std::sin(azimuth), orbit.height,
-                       orbit.radius * std::cos(azimuth));
-  const glm::mat4 clip_from_world(
-      glm::perspectiveRH_ZO(glm::radians(45.0), static_cast<double>(size_.width) / size_.height,
-                            orbit.near, orbit.far) *
-      glm::lookAt(eye, glm::dvec3(0), glm::dvec3(0, 1, 0)));
+  const glm::mat4 clip_from_world = workload_.clip_from_world
+                                        ? workload_.clip_from_world(seconds)
+                                        : orbit_matrix(workload_.orbit, size_, seconds);
   glUniformMatrix4fv(0, 1, GL_FALSE, &clip_from_world[0][0]);
 
   glBindFramebuffer(GL_FRAMEBUFFER, drawn_);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-  if (workload_.primitive == Workload::Primitive::points) {
+  if (workload_.primitive == Workload::Primitive::points || workload_.corner_size > 0) {
     glDrawArrays(GL_POINTS, 0, static_cast<int>(workload_.mesh->data().positions.size()));
-  } else {
+  }
+  if (workload_.primitive != Workload::Primitive::points) {
     glDrawElementsInstanced(
         workload_.primitive == Workload::Primitive::lines ? GL_LINES : GL_TRIANGLES, index_count_,
         GL_UNSIGNED_INT, nullptr, static_cast<int>(instances_.size()));

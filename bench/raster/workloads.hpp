@@ -39,6 +39,10 @@ struct Workload {
   /// Where the instances move: pinhole gets expressions, and llvmpipe the same formulas in C++.
   std::optional<Object> moving = {};
   std::function<void(double seconds, std::vector<Instance>&)> move = {};
+  /// Replaces the orbit.
+  std::function<glm::mat4(double seconds)> clip_from_world = {};
+  float line_width = 1;
+  float corner_size = 0;  ///< Of a point at each end of a line; 0 for none.
 };
 
 inline constexpr Color kBackground{0.125F, 0.16F, 0.19F, 1};

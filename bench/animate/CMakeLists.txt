@@ -1,0 +1,6 @@
+pkg_check_modules(gl IMPORTED_TARGET egl opengl)
+if(gl_FOUND)
+  add_executable(bench_animate main.cpp ../raster/llvmpipe.cpp ../raster/shapes.cpp)
+  target_link_libraries(bench_animate PRIVATE pinhole pinhole_private PkgConfig::gl)
+  target_include_directories(bench_animate PRIVATE ../raster ${PROJECT_SOURCE_DIR}/tests)
+endif()
