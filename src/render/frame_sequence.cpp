@@ -8,6 +8,7 @@
 #include <atomic>
 #include <exception>
 #include <mutex>
+#include <thread>
 #include <vector>
 
 #include "core/fail.hpp"
@@ -24,21 +25,36 @@ std::size_t frames_in_flight(Size size) {
                   std::clamp<std::size_t>(kMostPixels / size.area(), 1, kMostFrames));
 }
 
+/// Whole frames keep every thread busy if there are enough of them. Threads that do not share a
+/// frame do not share cache lines either, and need no working memory in each other's renderers.
+bool has_frames_for_every_thread(std::size_t frames, std::size_t in_flight) {
+  const std::size_t threads = usable_threads();
+  return in_flight >= threads && frames >= 8 * threads;
+}
+
+/// What one frame is drawn with.
 struct Easel {
   explicit Easel(Simd simd) : renderer(simd) {}
 
   FrameRenderer renderer;
   RenderedFrame frame;
+  tbb::task_arena one_thread{1};
+  std::thread::id user = std::this_thread::get_id();
 };
 
-/// Hands out the easel that was returned last, whose memory is likeliest to be in the cache.
+/// Gives a thread the easel that it had before, unless there are more threads than easels.
 class EaselPool {
  public:
-  explicit EaselPool(Simd simd) : simd_(simd) {}
+  EaselPool(Simd simd, std::size_t most) : simd_(simd), unmade_(most) {}
 
   std::unique_ptr<Easel> take() {
     const std::lock_guard lock(mutex_);
-    if (idle_.empty()) return std::make_unique<Easel>(simd_);
+    const auto own = std::ranges::find(idle_, std::this_thread::get_id(), &Easel::user);
+    if (own == idle_.end() && (unmade_ > 0 || idle_.empty())) {
+      --unmade_;
+      return std::make_unique<Easel>(simd_);
+    }
+    if (own != idle_.end()) own->swap(idle_.back());
     std::unique_ptr<Easel> easel = std::move(idle_.back());
     idle_.pop_back();
     return easel;
@@ -51,6 +67,7 @@ class EaselPool {
 
  private:
   Simd simd_;
+  std::ptrdiff_t unmade_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Easel>> idle_;
 };
@@ -60,7 +77,12 @@ class EaselPool {
 class Pipeline {
  public:
   Pipeline(const PreparedScene& scene, Simd simd, const FrameSequence& sequence)
-      : scene_(scene), sequence_(sequence), easels_(simd), slots_(frames_in_flight(scene.size())) {}
+      : scene_(scene),
+        sequence_(sequence),
+        slots_(frames_in_flight(scene.size())),
+        easels_(simd, slots_.size()),
+        is_one_thread_a_frame_(
+            has_frames_for_every_thread(sequence.moments.size(), slots_.size())) {}
 
   void run() {
     using tbb::filter_mode;
@@ -102,8 +124,11 @@ class Pipeline {
     try {
       std::unique_ptr<Easel> easel = easels_.take();
       easel->frame.index = index;
-      draw(sequence_.moments[index], *easel);
-      sequence_.encode(easel->frame, slot_of(index).encoded);
+      const auto work = [&] {
+        draw(sequence_.moments[index], *easel);
+        sequence_.encode(easel->frame, slot_of(index).encoded);
+      };
+      is_one_thread_a_frame_ ? easel->one_thread.execute(work) : work();
       easels_.give_back(std::move(easel));
     } catch (...) {
       slot_of(index).failure = std::current_exception();
@@ -125,8 +150,9 @@ class Pipeline {
 
   const PreparedScene& scene_;
   const FrameSequence& sequence_;
-  EaselPool easels_;
   std::vector<Slot> slots_;
+  EaselPool easels_;
+  bool is_one_thread_a_frame_;
   std::atomic<bool> is_stopping_ = false;
   std::exception_ptr first_failure_;
 };
