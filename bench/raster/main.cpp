@@ -79,8 +79,14 @@ Row measure(const Workload& workload, int samples, const Options& options,
   if (simd == usable.end()) fail("--simd {} is not usable here", options.at("--simd"));
 
   Renderer pinhole(as_scene(workload, size, samples), {.simd = *simd});
-  Llvmpipe llvmpipe(workload, size, samples);
   Image ours;
+  Stopwatch our_watch;
+  if (!options.at("--alone").empty()) {
+    our_watch.run(1.5, [&](double seconds) { pinhole.render_time(seconds, ours); });
+    return {our_watch.milliseconds(), 0, 0, "no peer"};
+  }
+
+  Llvmpipe llvmpipe(workload, size, samples);
   Image theirs;
   if (!pinhole.render_time(moment(1), ours)) fail("{}: nothing was drawn", name);
   llvmpipe.render(moment(1), theirs);
@@ -90,7 +96,6 @@ Row measure(const Workload& workload, int samples, const Options& options,
     save_image(theirs, fmt::format("{}/{} {} llvmpipe.png", folder, name, samples));
   }
 
-  Stopwatch our_watch;
   Stopwatch their_watch;
   for (int round = 0; round < std::stoi(options.at("--rounds")); ++round) {
     our_watch.run(0.15, [&](double seconds) { pinhole.render_time(seconds, ours); });
@@ -111,6 +116,9 @@ int run(const Options& options) {
     if (maker.name.find(options.at("--only")) == std::string::npos) continue;
     const Workload workload = maker.make();
     for (const int samples : {1, 4}) {
+      if (const std::string& alone = options.at("--alone");
+          !alone.empty() && std::stoi(alone) != samples)
+        continue;
       const Row row = measure(workload, samples, options, maker.name);
       const bool same = row.percent_different <= kMostPercentDifferent;
       fmt::print("| {} | {} | {:.1f} | {:.2f} | {:.1f}× | {:.3f}%{} |\n", maker.name, samples,
@@ -138,9 +146,9 @@ int main(int argc, char** argv) {
   using namespace pinhole;
   try {
     bench::Options options{
-        {"--seed", "1"},  {"--size", "1920x1080"}, {"--simd", std::string(simd_name(best_simd()))},
-        {"--mesh", ""},   {"--only", ""},          {"--save", ""},
-        {"--rounds", "3"}};
+        {"--seed", "1"}, {"--size", "1920x1080"}, {"--simd", std::string(simd_name(best_simd()))},
+        {"--mesh", ""},  {"--only", ""},          {"--alone", ""},
+        {"--save", ""},  {"--rounds", "3"}};
     for (int i = 1; i < argc; i += 2) {
       if (i + 1 == argc || !options.contains(argv[i]))
         fail("unknown option, or no value: {}", argv[i]);

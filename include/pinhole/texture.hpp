@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <glm/mat3x2.hpp>
 #include <memory>
@@ -17,22 +18,21 @@ class Texture {
     Rgba8 upper;
     Rgba8 lower;
   };
-  /// A level holds (width + 2) × (height + 1) columns. They start at texel (−1, −1): the border
-  /// repeats the opposite side.
-  struct Level {
-    Size size;
-    std::size_t first_column = 0;
-  };
 
   explicit Texture(const Image& image);
 
-  const std::vector<Level>& levels() const { return levels_; }
+  /// The size of each mipmap level, down to 1×1.
+  const std::vector<Size>& levels() const { return levels_; }
+  /// A level holds (width + 2) × (height + 1) columns. They start at texel (−1, −1): the border
+  /// repeats the opposite side.
   const Buffer<Column>& columns() const { return columns_; }
+  const std::array<std::int32_t, 16>& first_columns() const { return first_columns_; }
   Rgba8 texel(int level, int x, int y) const;
   bool is_translucent() const { return is_translucent_; }
 
  private:
-  std::vector<Level> levels_;
+  std::vector<Size> levels_;
+  std::array<std::int32_t, 16> first_columns_{};
   Buffer<Column> columns_;
   bool is_translucent_ = false;
 };

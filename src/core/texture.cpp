@@ -83,7 +83,8 @@ Texture::Texture(const Image& image)
                       std::ranges::any_of(image.pixels(), [](Rgba8 t) { return t.a != 255; })) {
   std::size_t count = 0;
   for (Size size = image.size();; size = halved(size)) {
-    levels_.push_back({size, count});
+    first_columns_[levels_.size()] = static_cast<std::int32_t>(count);
+    levels_.push_back(size);
     count += Size{size.width + 2, size.height + 1}.area();
     if (size.area() <= 1) break;
   }
@@ -93,14 +94,12 @@ Texture::Texture(const Image& image)
   Image level;
   for (std::size_t index = 1; index < levels_.size(); ++index) {
     level = next_level(index == 1 ? image : level);
-    store_columns(level, &columns_[levels_[index].first_column]);
+    store_columns(level, &columns_[first_columns_[index]]);
   }
 }
 
 Rgba8 Texture::texel(int level, int x, int y) const {
-  const Level& at = levels_[level];
-  return columns_[at.first_column + static_cast<std::size_t>(y) * (at.size.width + 2) + x + 1]
-      .lower;
+  return columns_[first_columns_[level] + y * (levels_[level].width + 2) + x + 1].lower;
 }
 
 }  // namespace pinhole

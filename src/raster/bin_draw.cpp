@@ -29,15 +29,15 @@ void bin_stroke(Simd simd, const Frame& frame, std::uint32_t index, const Stroke
   const Draw& draw = frame.list->draws[index];
   const bool translucent = stroke_is_translucent(draw, stroke);
   const auto bin_marks = [&](std::span<const Mark> marks) {
-    Bins& bins = local_bins();
-    for (Mark mark : marks) {
-      mark.sequence += frame.sources[index].first_segment;
-      if (over_everything) {
-        mark.depth = mark.nearest_depth = kOverEverything;
-        mark.depth_per_x = mark.depth_per_y = 0;
+    std::vector<Mark> raised;
+    if (over_everything) {
+      for (const Mark& mark : marks) {
+        raised.push_back(
+            {mark.x, mark.y, kOverEverything, 0, 0, kOverEverything, mark.color, mark.sequence});
       }
-      bins.add(mark, translucent);
+      marks = raised;
     }
+    local_bins().add(marks, frame.sources[index].first_segment, translucent);
   };
   stroke_marks(*frame.list, draw, stroke, frame.states[index].clip_from_mesh, simd,
                std::cref(bin_marks));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <numeric>
 #include <tuple>
 
 #include "raster/draw_tile.hpp"
@@ -19,6 +20,51 @@ void fill(Image& image, const PixelRect& rect, Rgba8 color) {
   for (int y = rect.top; y <= rect.bottom; ++y) {
     std::fill_n(&image.at(rect.left, y), rect.width(), color);
   }
+}
+
+/// Opaque runs only need to be roughly near to far, and among equals late to early, so they are
+/// dealt into slices of depth. Translucent ones save more the better they are sorted.
+void sort_runs(std::span<const Run> runs, Buffer<Run>& sorted) {
+  constexpr std::size_t kMostSlices = 512;
+  const std::size_t slices = std::min(runs.size(), kMostSlices);
+  float nearest = kNoDepth;
+  float farthest = -kNoDepth;
+  for (const Run& run : runs) {
+    if (run.nearest_depth == -kNoDepth) continue;
+    nearest = std::max(nearest, run.nearest_depth);
+    farthest = std::min(farthest, run.nearest_depth);
+  }
+  const float scale = static_cast<float>(slices) / (nearest - farthest);
+  const auto slice_of = [&](const Run& run) {
+    const float slice =
+        std::min((nearest - run.nearest_depth) * scale, static_cast<float>(slices - 1));
+    return run.translucent ? slices : slice > 0 ? static_cast<std::size_t>(slice) : 0;
+  };
+
+  std::array<std::uint32_t, kMostSlices + 1> ends;
+  std::fill_n(ends.begin(), slices + 1, 0);
+  for (const Run& run : runs) ++ends[slice_of(run)];
+  std::inclusive_scan(ends.begin(), ends.begin() + slices + 1, ends.begin());
+  sorted.resize(runs.size());
+  for (const Run& run : runs) sorted[--ends[slice_of(run)]] = run;
+  std::sort(sorted.begin() + ends[slices], sorted.end(), [](const Run& a, const Run& b) {
+    return std::tie(a.nearest_depth, a.draw, a.first) > std::tie(b.nearest_depth, b.draw, b.first);
+  });
+}
+
+/// Whether primitives are so much smaller than pixels that their records would outgrow the cache.
+bool is_dense(const PixelRect& rect, std::span<const Run> runs) {
+  constexpr std::int64_t kMostPrimitives = 4096;
+  const std::int64_t area = rect.width() * rect.height();
+  if (area <= 32 * 32) return false;
+  std::int64_t primitives = 0;
+  std::int64_t pixels = 0;
+  for (const Run& run : runs) {
+    if (run.kind == Run::Kind::points) continue;
+    primitives += run.count;
+    pixels += run.rect.width() * run.rect.height();
+  }
+  return primitives > kMostPrimitives && primitives * area > kMostPrimitives * pixels;
 }
 
 }  // namespace
@@ -38,20 +84,17 @@ bool BinPainter::paint(Simd simd, const Frame& frame, std::span<const Bins* cons
 }
 
 void BinPainter::collect(std::span<const Bins* const> shares, int bin) {
-  runs_.clear();
+  unsorted_.clear();
   opaque_marks_.clear();
   translucent_marks_.clear();
   for (const Bins* bins : shares) {
     const Bin& share = (*bins)[bin];
-    runs_.insert(runs_.end(), share.runs.begin(), share.runs.end());
+    unsorted_.insert(unsorted_.end(), share.runs.begin(), share.runs.end());
     if (!share.opaque_marks.empty()) opaque_marks_.emplace_back(share.opaque_marks);
     translucent_marks_.insert(translucent_marks_.end(), share.translucent_marks.begin(),
                               share.translucent_marks.end());
   }
-  std::ranges::sort(runs_, [](const Run& a, const Run& b) {
-    return std::tie(a.translucent, b.nearest_depth, b.draw, b.first) <
-           std::tie(b.translucent, a.nearest_depth, a.draw, a.first);
-  });
+  sort_runs(unsorted_, runs_);
   std::ranges::sort(translucent_marks_, std::greater{}, &Mark::sequence);
 }
 
@@ -60,7 +103,7 @@ void BinPainter::paint_area(const Job& job, const PixelRect& rect, std::span<con
     return fill(job.image, rect, job.frame.background);
   }
   const Size most = tile_size(job.frame.grid);
-  if (rect.width() > most.width || rect.height() > most.height) {
+  if (rect.width() > most.width || rect.height() > most.height || is_dense(rect, runs)) {
     return paint_halves(job, rect, runs);
   }
 

@@ -25,7 +25,8 @@ class BinPainter {
   void paint_area(const Job& job, const PixelRect& rect, std::span<const Run> runs);
   void paint_halves(const Job& job, const PixelRect& rect, std::span<const Run> runs);
 
-  std::vector<Run> runs_;
+  Buffer<Run> unsorted_;
+  Buffer<Run> runs_;
   std::vector<std::span<const Mark>> opaque_marks_;
   std::vector<Mark> translucent_marks_;
   std::unique_ptr<Tile> tile_;

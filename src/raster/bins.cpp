@@ -51,19 +51,13 @@ BinRange bins_under(Interval pixels, int image_side, int bin_bits) {
           static_cast<int>(std::min(pixels.high + kSnapSlack, side - 1)) >> bin_bits};
 }
 
-}  // namespace
-
-PixelRect pixels_under(std::span<const Mark> marks, Size image) {
-  Interval x = extremes(marks.front().x);
-  Interval y = extremes(marks.front().y);
-  for (const Mark& mark : marks) {
-    x = {std::min(x.low, extremes(mark.x).low), std::max(x.high, extremes(mark.x).high)};
-    y = {std::min(y.low, extremes(mark.y).low), std::max(y.high, extremes(mark.y).high)};
-  }
-  const BinRange columns = bins_under(x, image.width, 0);
-  const BinRange rows = bins_under(y, image.height, 0);
-  return PixelRect::of(columns.first, rows.first, columns.last, rows.last);
+BinRange columns_in_row(const Mark& mark, int row, const BinGrid& grid) {
+  const auto top = static_cast<float>(row << grid.height_bits);
+  const auto bottom = static_cast<float>((row + 1) << grid.height_bits);
+  return bins_under(reach_between(mark, top - 1, bottom + 1), grid.image.width, grid.width_bits);
 }
+
+}  // namespace
 
 BinGrid::BinGrid(Size image_size, Size tile)
     : image(image_size),
@@ -94,21 +88,24 @@ void Bins::reset(const BinGrid& grid) {
   parts_.clear();
 }
 
-void Bins::add(const Mark& mark, bool translucent) {
-  const BinRange box = bins_under(extremes(mark.x), grid_.image.width, grid_.width_bits);
-  const BinRange rows = bins_under(extremes(mark.y), grid_.image.height, grid_.height_bits);
-  const bool sprawls = (box.last - box.first) * (rows.last - rows.first) > 1;
-  for (int row = rows.first; row <= rows.last; ++row) {
-    BinRange columns = box;
-    if (sprawls) {
-      const Interval reach =
-          reach_between(mark, static_cast<float>((row << grid_.height_bits) - 1),
-                        static_cast<float>(((row + 1) << grid_.height_bits) + 1));
-      columns = bins_under(reach, grid_.image.width, grid_.width_bits);
-    }
+void Bins::add(std::span<const Mark> marks, std::uint32_t first_order, bool translucent) {
+  const BinGrid grid = grid_;
+  const auto add_to_row = [&](const Mark& mark, int row, BinRange columns) {
     for (int column = columns.first; column <= columns.last; ++column) {
-      Bin& bin = bins_[row * grid_.columns + column];
-      (translucent ? bin.translucent_marks : bin.opaque_marks).push_back(mark);
+      Bin& bin = bins_[row * grid.columns + column];
+      Mark& added = (translucent ? bin.translucent_marks : bin.opaque_marks).emplace_back(mark);
+      added.sequence = mark.sequence + first_order;
+      // The last frame's marks were read by another core, which has to give these lines up.
+      constexpr std::uintptr_t kAhead = 8 * sizeof(Mark);
+      __builtin_prefetch(reinterpret_cast<const char*>(&added) + kAhead, 1);
+    }
+  };
+  for (const Mark& mark : marks) {
+    const BinRange columns = bins_under(extremes(mark.x), grid.image.width, grid.width_bits);
+    const BinRange rows = bins_under(extremes(mark.y), grid.image.height, grid.height_bits);
+    const bool sprawls = (columns.last - columns.first) * (rows.last - rows.first) > 1;
+    for (int row = rows.first; row <= rows.last; ++row) {
+      add_to_row(mark, row, sprawls ? columns_in_row(mark, row, grid) : columns);
     }
   }
 }

@@ -7,6 +7,7 @@
 
 #include "geometry/clipper.hpp"
 #include "geometry/mark.hpp"
+#include "pinhole/buffer.hpp"
 #include "raster/sample_grid.hpp"
 
 namespace pinhole {
@@ -26,14 +27,11 @@ struct Run {
   bool translucent;
 };
 
-/// The pixels of the image that some marks may touch.
-PixelRect pixels_under(std::span<const Mark> marks, Size image);
-
 /// A bin's marks carry their Order in `sequence`.
 struct Bin {
   std::vector<Run> runs;
-  std::vector<Mark> opaque_marks;
-  std::vector<Mark> translucent_marks;
+  Buffer<Mark> opaque_marks;
+  Buffer<Mark> translucent_marks;
 };
 
 /// The image as equal rectangles, each drawn by one thread.
@@ -68,7 +66,8 @@ class Bins {
       }
     }
   }
-  void add(const Mark& mark, bool translucent);
+  /// `first_order` is added to each `sequence`.
+  void add(std::span<const Mark> marks, std::uint32_t first_order, bool translucent);
   /// A copy that lasts until `reset`.
   const ClippedTriangle* keep(const ClippedTriangle& part) { return &parts_.emplace_back(part); }
 

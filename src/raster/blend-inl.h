@@ -19,8 +19,6 @@ namespace pinhole::HWY_NAMESPACE {
 template <int Samples>
 class PixelBlender {
  public:
-  HWY_INLINE PixelBlender() { reset(); }
-
   HWY_INLINE void reset() {
     transmitted_.fill(ints(1 << kWeightBits));
     red_ = green_ = blue_ = weight_ = ints(0);
@@ -46,13 +44,10 @@ class PixelBlender {
     weight_ = weight_ + weight;
   }
 
-  /// For an opaque background, where the weights always add up to the whole.
-  HWY_INLINE Ints opaque_colors() const {
-    return pack_channels(mean(red_), mean(green_), mean(blue_), ints(255));
-  }
-
-  /// With straight alpha: dividing by the weight leaves no dark fringe.
-  HWY_INLINE Ints straight_colors() const {
+  /// Over an opaque background the weights add up to the whole. Otherwise, dividing by their sum
+  /// gives straight alpha with no dark fringe.
+  HWY_INLINE Ints colors(Rgba8 background) const {
+    if (background.a == 255) return pack_channels(mean(red_), mean(green_), mean(blue_), ints(255));
     const Floats weight = to_floats(hn::Max(weight_, ints(1)));
     return pack_channels(round_to_ints(to_floats(red_) / weight),
                          round_to_ints(to_floats(green_) / weight),

@@ -52,14 +52,17 @@ struct LargeEdge {
 template <std::size_t Corners, class Target>
 class LargePrimitive {
  public:
-  HWY_INLINE LargePrimitive(const std::array<LargeEdge, Corners>& edges, const DepthPlane& plane,
-                            RecordId record, const SampleGrid& grid, const Target& target)
+  HWY_INLINE LargePrimitive(const std::array<LargeEdge, Corners>& edges, const Sheet& sheet,
+                            const SampleGrid& grid, const Target& target)
       : edges_(edges),
-        plane_(plane),
-        record_(record),
+        plane_(plane_of(sheet)),
+        record_(sheet.record),
+        order_(order_of(target.records, sheet.record)),
+        sheet_(static_cast<SheetIndex>(target.tile.sheets.size())),
         width_bits_(grid.cell_width_bits),
         height_bits_(grid.cell_height_bits),
         target_(target) {
+    target.tile.sheets.push_back(sheet);
     for (int part = 0; part < kParts; ++part) {
       const Ints x = load(&grid.x[part * kLanes]);
       const Ints y = load(&grid.y[part * kLanes]);
@@ -86,17 +89,26 @@ class LargePrimitive {
       const Overlap overlap = overlap_of(x, y, 1 << width_bits, 1 << height_bits);
       const Mask touched =
           hn::And(hn::AndNot(beside, lanes_between(first - base, end - base)), overlap.some);
-      const Mask visible = not_hidden(base, x, y, touched, hn::And(touched, overlap.whole));
+      if (!any(touched)) continue;
+
+      const DepthRange range = depth_over_blocks(x, y);
+      const Mask shows =
+          hn::AndNot(behind_blocks(target_.visibility, base, range, order_), touched);
+      const Mask laid =
+          lay_sheet(target_, base, hn::And(shows, overlap.whole), range, sheet_, order_);
+      passed = hn::Or(passed, laid);
 
       const unsigned whole = lane_bits(overlap.whole);
-      for (unsigned rest = lane_bits(visible); rest != 0; rest &= rest - 1) {
+      for (unsigned rest = lane_bits(hn::AndNot(laid, shows)); rest != 0; rest &= rest - 1) {
         const int lane = std::countr_zero(rest);
-        const int left = (base + lane) % kBlockColumns * kBlockSide;
-        const int top = (base + lane) / kBlockColumns * kBlockSide;
+        open_block(target_.tile, target_.visibility, base + lane);
+        const int left = block_left(base + lane);
+        const int top = block_top(base + lane);
         passed =
             hn::Or(passed, (whole >> lane & 1) != 0 ? fill_block(left, top) : cut_block(left, top));
       }
     }
+    if (!any(passed)) target_.tile.sheets.pop_back();
     return any(passed);
   }
 
@@ -121,7 +133,7 @@ class LargePrimitive {
   }
 
   /// Rounding is monotonic, so the depths at a block's corners bound those of its samples exactly.
-  HWY_INLINE Mask not_hidden(int first_block, Ints x, Ints y, Mask touched, Mask whole) const {
+  HWY_INLINE DepthRange depth_over_blocks(Ints x, Ints y) const {
     const Floats left = to_floats(hn::ShiftLeft<kStepBits>(x));
     const Floats top = to_floats(hn::ShiftLeft<kStepBits>(y));
     const Floats right =
@@ -131,15 +143,8 @@ class LargePrimitive {
     const Mask rightward = where(plane_.slopes.per_x > floats(0));
     const Mask downward = where(plane_.slopes.per_y > floats(0));
 
-    float* known = &target_.visibility.farthest[first_block];
-    const Floats before = load(known);
-    if constexpr (Target::kHides) {
-      const Floats farthest =
-          plane_.at(select(rightward, left, right), select(downward, top, bottom));
-      store(select(whole, hn::Max(before, farthest), before), known);
-    }
-    const Floats nearest = plane_.at(select(rightward, right, left), select(downward, bottom, top));
-    return hn::AndNot(where(nearest < before), touched);
+    return {plane_.at(select(rightward, left, right), select(downward, top, bottom)),
+            plane_.at(select(rightward, right, left), select(downward, bottom, top))};
   }
 
   HWY_INLINE Mask put(int column, int row, int part, Mask covered) const {
@@ -192,6 +197,8 @@ class LargePrimitive {
   const std::array<LargeEdge, Corners> edges_;
   const DepthPlane plane_;
   const RecordId record_;
+  const Order order_;
+  const SheetIndex sheet_;
   const int width_bits_;
   const int height_bits_;
   const Target target_;
@@ -227,7 +234,7 @@ HWY_NOINLINE bool cover_large(const Primitives<Corners>& primitives, Mask lanes,
     for (std::size_t k = 0; k < Corners; ++k) {
       edges[k] = {a[k][lane], b[k][lane], bias[k][lane], x[k][lane], y[k][lane]};
     }
-    passed |= LargePrimitive(edges, sources.plane(lane), sources.record[lane], grid, target)
+    passed |= LargePrimitive(edges, sources[lane], grid, target)
                   .cover(PixelRect::of(left[lane], top[lane], right[lane], bottom[lane]));
   }
   return passed;

@@ -8,8 +8,7 @@
 #define PINHOLE_RASTER_COVER_SMALL_INL_H
 #endif
 
-#include "raster/depth-inl.h"
-#include "raster/setup-inl.h"
+#include "raster/blocks-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
@@ -36,12 +35,8 @@ struct DepthSources {
     record.set(records);
   }
 
-  HWY_INLINE DepthPlane plane(int lane) const {
-    return {floats(x[lane]),
-            floats(y[lane]),
-            floats(depth[lane]),
-            {floats(per_x[lane]), floats(per_y[lane])},
-            floats(nearest[lane])};
+  HWY_INLINE Sheet operator[](int lane) const {
+    return {x[lane], y[lane], depth[lane], per_x[lane], per_y[lane], nearest[lane], record[lane]};
   }
 
   Lanes<float> x, y, depth, per_x, per_y, nearest;
@@ -138,8 +133,11 @@ HWY_INLINE bool cover_small(const Primitives<Corners>& primitives, Mask lanes,
   Mask passed = no_lanes();
   for (const Visit visit : std::span(visits.data(), count)) {
     const int lane = visit & kVisitLane;
-    const int offset = cell_offset((visit & 0xFFFF) >> column_shift, visit >> row_shift);
-    const DepthPlane plane = sources.plane(lane);
+    const int column = (visit & 0xFFFF) >> column_shift;
+    const int row = visit >> row_shift;
+    open_block(target.tile, target.visibility, block_of(column, row));
+    const int offset = cell_offset(column, row);
+    const DepthPlane plane = plane_of(sources[lane]);
     for (std::size_t part = 0; part < in_cell.size(); ++part) {
       const Ints at = ints(visit - lane) + in_cell[part];
       Ints outside = ints(0);

@@ -14,8 +14,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
 
-HWY_INLINE Order order_of(const Quad* records, RecordId record) {
-  return std::bit_cast<Order>(records[record][0]);
+HWY_INLINE Order order_of(const float* records, RecordId record) {
+  return std::bit_cast<Order>(records[record]);
 }
 
 /// Samples of one primitive, or of one stroke, for which `record` then stands in comparisons.
@@ -26,14 +26,14 @@ struct Samples {
   RecordId record;
 };
 
-HWY_NOINLINE inline Mask later_than(const Quad* records, RecordId record, const RecordId* others) {
+HWY_NOINLINE inline Mask later_than(const float* records, RecordId record, const RecordId* others) {
   const Ints orders = all_equal(load(others)) ? ints(order_of(records, *others))
                                               : bits_of(gather_quads(records, others).x);
   return ints(order_of(records, record)) > orders;
 }
 
 /// The nearer wins; at equal depth, the later in the scene, whichever was drawn first.
-HWY_INLINE Mask in_front(const Quad* records, const Samples& samples, Floats other_depth,
+HWY_INLINE Mask in_front(const float* records, const Samples& samples, Floats other_depth,
                          const RecordId* others) {
   const Mask nearer = hn::And(samples.covered, where(samples.depth > other_depth));
   const Mask tied = hn::And(samples.covered, where(samples.depth == other_depth));
@@ -45,8 +45,9 @@ HWY_INLINE Mask in_front(const Quad* records, const Samples& samples, Floats oth
 struct OpaqueTarget {
   static constexpr bool kHides = true;
 
+  Tile& tile;
   Visibility& visibility;
-  const Quad* records;
+  const float* records;
 
   HWY_INLINE Mask put(int offset, const Samples& samples) const {
     float* depth = &visibility.depth[offset];
@@ -65,9 +66,9 @@ struct LayerTarget {
   static constexpr bool kHides = false;
   static constexpr int kLayerWords = 2 * kLanes;
 
-  Visibility& visibility;
-  const Quad* records;
   Tile& tile;
+  Visibility& visibility;
+  const float* records;
 
   HWY_INLINE Mask put(int offset, Samples samples) const {
     samples.covered =
@@ -99,54 +100,16 @@ struct LayerTarget {
       depth = select(moves, old_depth, depth);
       record = select(moves, old_record, record);
     }
-    if (all(record == ints(kNoRecord))) return;
+    if (!all(record == ints(kNoRecord))) append(stack, depth, record);
+  }
 
+  HWY_INLINE void append(LayerStack& stack, Ints depth, Ints record) const {
     stack.resize(stack.size() + kLayerWords);
     store(depth, &stack[stack.size() - kLayerWords]);
     store(record, &stack[stack.size() - kLanes]);
-    tile.layer_bytes += kLayerWords * sizeof(std::int32_t);
+    tile.translucent_bytes += kLayerWords * sizeof(std::int32_t);
   }
 };
-
-HWY_INLINE void clear(Visibility& visibility, int columns, int rows) {
-  for (int row = 0; row < rows; ++row) {
-    for (int offset = cell_offset(0, row); offset < cell_offset(columns, row); offset += kLanes) {
-      store(floats(kNoDepth), &visibility.depth[offset]);
-      store(ints(kNoRecord), &visibility.record[offset]);
-    }
-  }
-  visibility.farthest.fill(kNoDepth);
-}
-
-/// The farthest depth in some cells, both ends included.
-HWY_INLINE Floats farthest_in(const Visibility& visibility, const PixelRect& cells) {
-  Floats farthest = floats(-kNoDepth);
-  for (int row = cells.top; row <= cells.bottom; ++row) {
-    for (int offset = cell_offset(cells.left, row); offset < cell_offset(cells.right + 1, row);
-         offset += kLanes) {
-      farthest = hn::Min(farthest, load(&visibility.depth[offset]));
-    }
-  }
-  return farthest;
-}
-
-/// Whether every sample in some cells is nearer than `depth`. What it learns of whole blocks is
-/// kept for the next test.
-HWY_INLINE bool hides(Visibility& visibility, const PixelRect& cells, float depth) {
-  for (int row = cells.top >> kBlockBits; row <= cells.bottom >> kBlockBits; ++row) {
-    for (int column = cells.left >> kBlockBits; column <= cells.right >> kBlockBits; ++column) {
-      float& known = visibility.farthest[row * kBlockColumns + column];
-      if (known > depth) continue;
-      const PixelRect block =
-          PixelRect::of(column * kBlockSide, row * kBlockSide, (column + 1) * kBlockSide - 1,
-                        (row + 1) * kBlockSide - 1);
-      known = hn::GetLane(hn::MinOfLanes(kFloats, farthest_in(visibility, block)));
-      if (known > depth) continue;
-      if (!all(where(farthest_in(visibility, block & cells) > floats(depth)))) return false;
-    }
-  }
-  return true;
-}
 
 }  // namespace pinhole::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -16,6 +16,28 @@ HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
 namespace {
 
+constexpr std::size_t kKeptTranslucentBytes = std::size_t{4} << 20;
+
+template <class Packet>
+HWY_INLINE void prefetch(const Packet* packets, const Run& run) {
+  if (packets == nullptr) return;
+  const auto* bytes = reinterpret_cast<const char*>(packets + run.first / kPacketSize);
+  const std::size_t size = packets_for(run.count) * sizeof(Packet);
+  for (std::size_t line = 0; line < size; line += 64) __builtin_prefetch(bytes + line, 0, 2);
+}
+
+HWY_INLINE void prefetch(const Frame& frame, const Run& run) {
+  const DrawSources& sources = frame.sources[run.draw];
+  __builtin_prefetch(&frame.states[run.draw].clip_from_mesh);
+  __builtin_prefetch(&frame.states[run.draw].normal_rows);
+  __builtin_prefetch(&frame.states[run.draw].color);
+  if (run.kind == Run::Kind::points) return prefetch(sources.points->points.data(), run);
+  const FaceSource& faces = frame.face_sources[sources.faces];
+  prefetch(faces.clusters->positions.data(), run);
+  prefetch(reinterpret_cast<const PacketRow<std::uint32_t>*>(faces.triangles), run);
+  prefetch(faces.normals, run);
+}
+
 class TileDrawer {
  public:
   TileDrawer(const Frame& frame, std::size_t max_bytes, Tile& tile)
@@ -35,15 +57,17 @@ class TileDrawer {
 
  private:
   void begin() {
-    const PixelRect cells = cells_under(tile_.rect);
-    // The resolve reads sixteen pixels at a time, which at 16 samples is more than a block.
-    tile_.columns = (cells.right | (std::max(kBlockSide, frame_.grid.samples) - 1)) + 1;
-    tile_.rows = (cells.bottom | (kBlockSide - 1)) + 1;
-    clear(tile_.opaque, tile_.columns, tile_.rows);
+    tile_.grid = &frame_.grid;
+    tile_.sheets.assign(1, {0, 0, kNoDepth, 0, 0, kNoDepth, kNoRecord});
+    clear(tile_.opaque);
 
-    if (tile_.layer_bytes > max_bytes_ / 16) tile_.layers.clear();  // Gives the memory back.
-    if (tile_.layer_bytes != 0) std::ranges::for_each(tile_.layers, &LayerStack::clear);
-    tile_.layer_bytes = 0;
+    if (tile_.translucent_bytes != 0) {
+      // Stacks keep their memory from tile to tile, unless that could add up to too much.
+      const bool release = tile_.translucent_bytes > kKeptTranslucentBytes;
+      for (std::vector<Veil>& veils : tile_.veils) veils.clear();
+      for (LayerStack& stack : tile_.layers) release ? LayerStack().swap(stack) : stack.clear();
+      tile_.translucent_bytes = 0;
+    }
 
     tile_.records_used = 0;
     make_room(1);
@@ -52,23 +76,21 @@ class TileDrawer {
     keep_records(tile_, 1);
   }
 
-  bool fits() const { return tile_.records_used * sizeof(Quad) + tile_.layer_bytes <= max_bytes_; }
+  bool fits() const {
+    return tile_.records_used * sizeof(float) + tile_.translucent_bytes <= max_bytes_;
+  }
 
   /// For the records of so many more primitives. It can move the records.
   void make_room(std::size_t primitives) {
     const std::size_t needed =
-        tile_.records_used + (primitives + 2 * kLanes) * RecordLayout::kMostQuads;
-    if (tile_.records.size() < needed) tile_.records.resize(2 * needed);
+        tile_.records_used + (primitives + 2 * kLanes) * 4 * RecordLayout::kMostQuads;
+    if (tile_.records.size() < needed) tile_.records.resize(2 * needed, 0);
   }
 
   template <class Target>
   Target target() {
-    if constexpr (Target::kHides) {
-      return {tile_.opaque, tile_.records.data()};
-    } else {
-      tile_.layers.resize(kTileSamples / kLanes);
-      return {tile_.opaque, tile_.records.data(), tile_};
-    }
+    if constexpr (!Target::kHides) tile_.layers.resize(kTileSamples / kLanes);
+    return {tile_, tile_.opaque, tile_.records.data()};
   }
 
   /// The tile's cells under some of the image's pixels.
@@ -82,11 +104,19 @@ class TileDrawer {
                          (inside.bottom - tile_.rect.top) >> height_bits);
   }
 
+  HWY_INLINE const Run* first_not_hidden(const Run* run, const Run* end) {
+    while (run != end && hides(tile_.opaque, cells_under(run->rect), run->nearest_depth)) ++run;
+    return run;
+  }
+
+  /// Looks one run ahead, so that its packets are on their way from memory in time.
   template <class Target>
   void draw_runs(std::span<const Run> runs) {
-    for (const Run& run : runs) {
-      if (!fits()) return;
-      if (hides(tile_.opaque, cells_under(run.rect), run.nearest_depth)) continue;
+    const Run* const end = runs.data() + runs.size();
+    for (const Run* next = first_not_hidden(runs.data(), end); next != end && fits();) {
+      const Run& run = *next;
+      next = first_not_hidden(next + 1, end);
+      if (next != end) prefetch(frame_, *next);
       make_room(run.count);
       if (run.kind == Run::Kind::triangles) {
         draw_triangles(frame_, run, tile_, target<Target>());
@@ -101,13 +131,12 @@ class TileDrawer {
     for (std::size_t first = 0; first < marks.size() && fits(); first += kMarksAtOnce) {
       make_room(kMarksAtOnce);
       draw_marks(frame_, marks.subspan(first, std::min(kMarksAtOnce, marks.size() - first)), tile_,
-                 {visibility, tile_.records.data()});
+                 {tile_, visibility, tile_.records.data()});
     }
   }
 
   /// Each stroke is drawn alone as if opaque, and then becomes one layer.
   void draw_translucent_strokes(std::span<const Mark> marks) {
-    if (!marks.empty()) clear(tile_.stroke, tile_.columns, tile_.rows);
     while (!marks.empty() && fits()) {
       const auto order = static_cast<Order>(marks.front().sequence);
       const Order first_segment = std::prev(std::ranges::upper_bound(frame_.sources, order, {},
@@ -116,31 +145,28 @@ class TileDrawer {
       const auto end = std::ranges::find_if(marks, [&](const Mark& mark) {
         return static_cast<Order>(mark.sequence) < first_segment;
       });
-      const std::span<const Mark> stroke(marks.begin(), end);
-      draw_opaque(stroke, tile_.stroke);
-      move_stroke_to_layers(cells_under(pixels_under(stroke, frame_.list->size)));
+      clear(tile_.stroke);
+      draw_opaque({marks.begin(), end}, tile_.stroke);
+      for (int block = 0; block < kTileBlocks; ++block) {
+        if (tile_.stroke.sheet[block] != kBackgroundSheet) move_stroke_to_layers(block);
+      }
       marks = {end, marks.end()};
     }
   }
 
-  void move_stroke_to_layers(const PixelRect& cells) {
+  void move_stroke_to_layers(int block) {
     const LayerTarget layers = target<LayerTarget>();
     Visibility& stroke = tile_.stroke;
-    // Large marks are drawn by whole blocks, which reach past the image's border.
-    constexpr int kInBlock = kBlockSide - 1;
-    for (int row = cells.top; row <= (cells.bottom | kInBlock); ++row) {
-      for (int offset = cell_offset(cells.left, row);
-           offset < cell_offset((cells.right | kInBlock) + 1, row); offset += kLanes) {
-        const Ints records = load(&stroke.record[offset]);
-        const Mask covered = records > ints(kNoRecord);
-        if (!any(covered)) continue;
-        const RecordId any_record = stroke.record[offset + hn::FindKnownFirstTrue(kInts, covered)];
-        layers.put(offset, {covered, load(&stroke.depth[offset]), records, any_record});
-        store(floats(kNoDepth), &stroke.depth[offset]);
-        store(ints(kNoRecord), &stroke.record[offset]);
-      }
+    open_block(tile_, stroke, block);
+    open_block(tile_, tile_.opaque, block);
+    for (int sample = 0; sample < kBlockSamples; sample += kLanes) {
+      const int offset = offset_in_block(block, sample);
+      const Ints records = load(&stroke.record[offset]);
+      const Mask covered = records > ints(kNoRecord);
+      if (!any(covered)) continue;
+      const RecordId any_record = stroke.record[offset + hn::FindKnownFirstTrue(kInts, covered)];
+      layers.put(offset, {covered, load(&stroke.depth[offset]), records, any_record});
     }
-    stroke.farthest.fill(kNoDepth);
   }
 
   const Frame& frame_;

@@ -77,9 +77,9 @@ HWY_INLINE Ints round_to_ints(Floats values) {
   return bits_of(values + shift) - bits_of(shift);
 }
 
-/// NaN gives `low`. Max and Min would treat it differently on different machines.
+/// NaN gives `low`. Keep the operands in this order: with NaN second, machines disagree.
 HWY_INLINE Floats at_least(Floats values, float low) {
-  return hn::IfThenElse(values > floats(low), values, floats(low));
+  return hn::Max(values, floats(low));
 }
 HWY_INLINE Floats clamp(Floats values, float low, float high) {
   return hn::Min(at_least(values, low), floats(high));
@@ -135,6 +135,16 @@ struct alignas(sizeof(Ints)) Lanes {
   HWY_INLINE auto get() const { return load(values.data()); }
 };
 
+HWY_INLINE Ints look_up(const std::array<std::int32_t, 16>& table, Ints indices) {
+  const auto in_part = hn::IndicesFromVec(kInts, indices & ints(kLanes - 1));
+  Ints found = hn::TableLookupLanes(load(table.data()), in_part);
+  for (int first = kLanes; first < 16; first += kLanes) {
+    found =
+        select(indices < ints(first), found, hn::TableLookupLanes(load(&table[first]), in_part));
+  }
+  return found;
+}
+
 /// Two 16-bit numbers in each lane, the first in the low half.
 HWY_INLINE Ints pair(Ints first, Ints second) {
   return hn::OrAnd(hn::ShiftLeft<16>(second), first, ints(0xFFFF));
@@ -149,7 +159,7 @@ HWY_INLINE Ints dot_pairs(Ints left, Ints right) {
   return hn::RearrangeToOddPlusEven(sum, rest);
 }
 
-/// The four components of one Quad a lane.
+/// Four words a lane, which lie together in memory: a quad.
 struct Quads {
   Floats x, y, z, w;
 };
@@ -190,18 +200,16 @@ HWY_INLINE Quads gather_quads(const Item* items, const std::int32_t* indices) {
                     load_every_fourth(kFloats, items, indices + 3)});
 }
 
-/// The sixteen bytes at one item, in every lane.
-template <class Item>
-HWY_INLINE Quads broadcast_quad(const Item* item) {
-  std::array<float, 4> quad;
-  hwy::CopyBytes<sizeof quad>(item, &quad);
+HWY_INLINE Quads broadcast_quad(const float* quad) {
   return {floats(quad[0]), floats(quad[1]), floats(quad[2]), floats(quad[3])};
 }
 
-/// Writes kLanes quads. Lane k's lands at `quad_places()[k]`.
-HWY_INLINE void store_quads(const Quads& quads, Quad* to) {
+/// The words that a vector of quads takes.
+constexpr int kQuadsWords = 4 * kLanes;
+
+/// Lane k's quad starts at word `quad_places()[k]`.
+HWY_INLINE void store_quads(const Quads& quads, float* words) {
   const Quads rows = transpose(quads);
-  float* words = to->data();
   store(rows.x, words);
   store(rows.y, words + kLanes);
   store(rows.z, words + 2 * kLanes);
@@ -209,7 +217,7 @@ HWY_INLINE void store_quads(const Quads& quads, Quad* to) {
 }
 HWY_INLINE Ints quad_places() {
   const Ints lane = hn::Iota(kInts, 0);
-  return (lane & ints(3)) * ints(kLanes / 4) + hn::ShiftRight<2>(lane);
+  return (lane & ints(3)) * ints(kLanes) + (lane & ints(~3));
 }
 
 /// The channels of RGBA8 words, from 0 to 255.

@@ -13,11 +13,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
 
+using Triple = std::array<float, 3>;
+
 struct Vectors {
   Floats x, y, z;
 };
 
-HWY_INLINE Vectors broadcast(const std::array<float, 3>& vector) {
+HWY_INLINE Vectors broadcast(const Triple& vector) {
   return {floats(vector[0]), floats(vector[1]), floats(vector[2])};
 }
 HWY_INLINE Vectors operator+(const Vectors& a, const Vectors& b) {
@@ -50,8 +52,8 @@ struct Light {
 HWY_INLINE Light light_at(const Frame& frame, const Shader& shader, const Vectors& normal,
                           const Vectors& position) {
   const glm::vec3& ambient = frame.list->lighting.ambient;
-  Light light{broadcast({ambient.r, ambient.g, ambient.b}), broadcast({0, 0, 0})};
-  Vectors to_viewer = broadcast({0, 0, 1});
+  Light light{broadcast(Triple{ambient.r, ambient.g, ambient.b}), broadcast(Triple{0, 0, 0})};
+  Vectors to_viewer = broadcast(Triple{0, 0, 1});
   if (shader.specular > 0 && frame.has_eye) to_viewer = normalize(position * floats(-1));
 
   for (const Lamp& lamp : frame.lamps) {

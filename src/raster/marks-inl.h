@@ -47,14 +47,14 @@ HWY_INLINE bool cover_marks(Primitives<4>& marks, Mask lanes, const SampleGrid& 
 /// At most a vector of marks.
 HWY_INLINE void draw_mark_lanes(const Frame& frame, std::span<const Mark> source, Tile& tile,
                                 const OpaqueTarget& target) {
-  static_assert(sizeof(Mark) == 4 * sizeof(Quad));
-  const Quad* quads = reinterpret_cast<const Quad*>(source.data());
+  static_assert(sizeof(Mark) == 16 * sizeof(float));
+  const float* quads = source.front().x.data();
   const int count = static_cast<int>(source.size());
   Lanes<std::int32_t> places;
-  places.set(hn::ShiftLeft<2>(hn::Min(hn::Iota(kInts, 0), ints(count - 1))));
+  places.set(hn::ShiftLeft<4>(hn::Min(hn::Iota(kInts, 0), ints(count - 1))));
 
   const Quads x = gather_quads(quads, places.values.data());
-  const Quads y = gather_quads(quads + 1, places.values.data());
+  const Quads y = gather_quads(quads + 4, places.values.data());
   const int left = tile.rect.left;
   const int top = tile.rect.top;
   Primitives<4> marks;
@@ -64,14 +64,14 @@ HWY_INLINE void draw_mark_lanes(const Frame& frame, std::span<const Mark> source
   const Mask lanes = hn::And(lanes_between(0, count), marks.box.holds_samples());
   if (!any(lanes)) return;
 
-  const Quads depth = gather_quads(quads + 2, places.values.data());
+  const Quads depth = gather_quads(quads + 8, places.values.data());
   const Floats per_step = floats(1.0F / (1 << kStepBits));
   marks.plane = {in_steps(marks.outline.x[0]),
                  in_steps(marks.outline.y[0]),
                  depth.x,
                  {depth.y * per_step, depth.z * per_step},
                  depth.w};
-  const Quads color_and_order = gather_quads(quads + 3, places.values.data());
+  const Quads color_and_order = gather_quads(quads + 12, places.values.data());
   marks.records =
       open_records(tile, flat_identity(bits_of(color_and_order.y), bits_of(color_and_order.x)));
   if (cover_marks(marks, lanes, frame.grid, target)) {

@@ -21,7 +21,7 @@ HWY_INLINE Ints open_records(Tile& tile, const Quads& identity) {
 }
 
 HWY_INLINE void keep_records(Tile& tile, int quads) {
-  tile.records_used += quads * kLanes;
+  tile.records_used += quads * kQuadsWords;
 }
 
 HWY_INLINE Quads flat_identity(Ints order, Ints color) {
@@ -45,7 +45,7 @@ class VaryingWriter {
  public:
   HWY_INLINE VaryingWriter(const Outline<3>& outline, Floats area,
                            const std::array<Ndc<Floats>, 3>& ndc, const ClippedTriangle* part,
-                           Quad* records)
+                           float* records)
       : solver_(outline, area, 1 << kSubpixelBits), part_(part), records_(records) {
     const Floats first_w = floats(1) / ndc[0].inverse_w;
     second_weight_ = ndc[1].inverse_w * first_w;
@@ -54,7 +54,7 @@ class VaryingWriter {
     const Floats to_pixels = floats(1.0F / (1 << kSubpixelBits));
     store_quads({to_floats(outline.x[0]) * to_pixels, to_floats(outline.y[0]) * to_pixels,
                  weight.per_x, weight.per_y},
-                records + RecordLayout::kAnchor * kLanes);
+                records + RecordLayout::kAnchor * kQuadsWords);
   }
 
   /// From the values at the corners of the whole triangle.
@@ -67,12 +67,12 @@ class VaryingWriter {
     }
     const Quads to_second = (second - first) * second_weight_;
     const Quads to_third = (third - first) * third_weight_;
-    Quad* varying = records_ + quad * kLanes;
+    float* varying = records_ + quad * kQuadsWords;
     store_quads(first, varying);
     store_quads(to_second * solver_.first.per_x + to_third * solver_.second.per_x,
-                varying + kLanes);
+                varying + kQuadsWords);
     store_quads(to_second * solver_.first.per_y + to_third * solver_.second.per_y,
-                varying + 2 * kLanes);
+                varying + 2 * kQuadsWords);
   }
 
  private:
@@ -86,7 +86,7 @@ class VaryingWriter {
   Floats second_weight_;
   Floats third_weight_;
   const ClippedTriangle* part_;
-  Quad* records_;
+  float* records_;
 };
 
 /// Turns normals to the side that faces the viewer. It goes by the corners before snapping, which
@@ -101,7 +101,7 @@ HWY_INLINE Floats facing_sign(const Frame& frame, const std::array<Ndc<Floats>, 
 /// Completes opened records. Returns how many quads each has.
 HWY_INLINE int write_varyings(const Frame& frame, const TriangleSource& source,
                               const Outline<3>& outline, Floats area,
-                              const std::array<Ndc<Floats>, 3>& ndc, Quad* records) {
+                              const std::array<Ndc<Floats>, 3>& ndc, float* records) {
   if (source.faces.shader == kFlatShader) return 1;
   const Shader& shader = frame.shaders[source.faces.shader];
   const RecordLayout layout(shader);

@@ -1,7 +1,7 @@
 #include "raster/resolve_tile.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <utility>
 
 #include "core/kernels.hpp"
 
@@ -9,197 +9,104 @@
 #define HWY_TARGET_INCLUDE "raster/resolve_tile.cpp"
 #include <hwy/foreach_target.h>
 
-#include "raster/blend-inl.h"
-#include "raster/depth-inl.h"
-#include "raster/shade-inl.h"
+#include "raster/resolve_samples-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
 namespace {
 
-/// Works on spans: the kLanes pixels whose samples are `Samples` consecutive vectors of the tile.
-template <int Samples>
-class TileResolver {
+/// Resolves blocks that are not open. All samples of their pixels are alike, so one stands for all.
+template <int BlockWidth, int BlockHeight>
+class SheetResolver {
  public:
-  HWY_INLINE TileResolver(const Frame& frame, const Tile& tile, Image& image)
-      : tile_(tile),
-        has_alpha_(image.channels() == Channels::rgba),
-        stride_(image.width()),
-        pixels_(&image.at(tile.rect.left, tile.rect.top)),
-        shader_(frame, tile, to_floats(hn::Iota(kInts, 0) & ints(kSpanWidth - 1)) + floats(0.5F),
-                to_floats(hn::ShiftRight<kSpanWidthBits>(hn::Iota(kInts, 0))) + floats(0.5F)) {}
+  /// How many blocks side by side make one batch.
+  static constexpr int kMostBlocks = kBlockSamples / (BlockWidth * BlockHeight);
 
-  HWY_NOINLINE void resolve() {
-    constexpr int kCellHeight = Samples == 1 ? 4 : 1;
-    for (int top = 0; top < tile_.rect.height(); top += kCellHeight) {
-      int offset = cell_offset(0, top / kCellHeight);
-      for (int x = 0; x < tile_.rect.width(); x += kSpanWidth) {
-        for (int y = top; y < top + kCellHeight; y += kSpanHeight, offset += kLanes * Samples) {
-          queue_span(offset, x, y);
-        }
+  HWY_INLINE SheetResolver(const Tile& tile, BatchShader& shader, const SpanWriter& writer,
+                           Rgba8 background)
+      : tile_(tile), shader_(shader), writer_(writer), background_(background) {
+    set_span_shape<kSpanWidth>(pixels_);
+  }
+
+  /// Some blocks side by side with the same sheet and veils as `block`.
+  HWY_NOINLINE void resolve(int block, int blocks, int left, int top) {
+    const int right = left + blocks * BlockWidth;
+    int count = 0;
+    for (int x = left; x < right; x += kSpanWidth) {
+      for (int y = 0; y < BlockHeight; y += kSpanHeight) {
+        pixels_.places[count++] = {static_cast<float>(x), static_cast<float>(top + y)};
       }
     }
-    flush();
+    pixels_.count = count;
+
+    const RecordId opaque = tile_.sheets[tile_.opaque.sheet[block]].record;
+    if (tile_.veils[block].empty()) {
+      shader_.shade(pixels_, opaque, colors_);
+    } else {
+      for (int i = 0; i < count; ++i) blenders_[i].reset();
+      for (const Veil& veil : tile_.veils[block]) blend(tile_.sheets[veil.sheet].record);
+      blend(opaque);
+      for (int i = 0; i < count; ++i) colors_[i] = blenders_[i].colors(background_);
+    }
+
+    const SpanWriter writer = writer_;
+    const Ints* colors = colors_.data();
+    for (int x = left; x < right; x += kSpanWidth) {
+      for (int y = 0; y < BlockHeight; y += kSpanHeight)
+        writer.write<kSpanWidth>(x, top + y, *colors++);
+    }
   }
 
  private:
-  static constexpr int kSpanWidth = Samples == 1 ? 4 : kLanes;
-  static constexpr int kSpanWidthBits = std::countr_zero(static_cast<unsigned>(kSpanWidth));
+  static constexpr int kSpanWidth = std::min(BlockWidth, kLanes);
   static constexpr int kSpanHeight = kLanes / kSpanWidth;
-  static constexpr int kAllSamples = (1 << Samples) - 1;
 
-  /// The records of a span's samples, in the tile's order or one vector a sample.
-  using SpanRecords = std::array<Ints, Samples>;
-
-  /// What becomes of a vector of fragments once it is shaded.
-  enum class Role : std::uint8_t { alone, part, last_part };
-
-  HWY_INLINE void queue_span(int offset, int x, int y) {
-    x_ = static_cast<float>(x);
-    y_ = static_cast<float>(y);
-    const bool layered = tile_.layer_bytes != 0 && queue_layers(offset);
-    SpanRecords records;
-    for (int part = 0; part < Samples; ++part) {
-      records[part] = load(&tile_.opaque.record[offset + part * kLanes]);
-    }
-    const bool whole = queue_records<false>(records);
-    roles_[queued_ - 1] = whole && !layered ? Role::alone : Role::last_part;
-  }
-
-  /// Returns whether the span has any.
-  HWY_INLINE bool queue_layers(int offset) {
-    const LayerStack* stacks = &tile_.layers[offset / kLanes];
-    std::size_t words = 0;
-    for (int part = 0; part < Samples; ++part) words = std::max(words, stacks[part].size());
-    for (std::size_t layer = 0; layer < words; layer += LayerTarget::kLayerWords) {
-      SpanRecords records;
-      for (int part = 0; part < Samples; ++part) {
-        records[part] =
-            layer < stacks[part].size() ? load(&stacks[part][layer + kLanes]) : ints(kNoRecord);
-      }
-      queue_records<true>(records);
-    }
-    return words != 0;
-  }
-
-  /// Queues each pixel's distinct records with the samples that they cover. Returns whether one
-  /// vector of fragments did for all.
-  template <bool IsLayer>
-  HWY_INLINE bool queue_records(const SpanRecords& in_tile_order) {
-    const Ints first = Samples == 1 ? in_tile_order[0] : ints(hn::GetLane(in_tile_order[0]));
-    Ints differs = ints(0);
-    for (const Ints records : in_tile_order) differs = differs | (records ^ first);
-    if (all(differs == ints(0))) {
-      queue(first, IsLayer ? hn::IfThenElseZero(first > ints(kNoRecord), ints(kAllSamples))
-                           : ints(kAllSamples));
-      return true;
-    }
-
-    constexpr RecordId kDone = -1;
-    SpanRecords waiting = by_sample(in_tile_order);
-    for (int rounds = 0;; ++rounds) {
-      Ints next = waiting[0];
-      for (const Ints records : waiting) next = hn::Max(next, records);
-      if (!any(next > ints(IsLayer ? kNoRecord : kDone))) return rounds == 1;
-      const Mask has_next = next > ints(IsLayer ? kNoRecord : kDone);
-      Ints samples = ints(0);
-      for (int sample = 0; sample < Samples; ++sample) {
-        const Mask matches = waiting[sample] == next;
-        samples = select(matches, samples | ints(1 << sample), samples);
-        waiting[sample] = select(matches, ints(kDone), waiting[sample]);
-      }
-      queue(hn::IfThenElseZero(has_next, next), hn::IfThenElseZero(has_next, samples));
-    }
-  }
-
-  /// Takes every fourth word of `Count` vectors, for each of the four in turn.
-  template <int Count>
-  static HWY_INLINE void deal(const Ints* from, Ints* to) {
-    std::array<std::int32_t, Count * kLanes> words;
-    for (int part = 0; part < Count; ++part) store(from[part], &words[part * kLanes]);
-    constexpr int kEach = Count / 4;
-    for (int part = 0; part < kEach; ++part) {
-      hn::LoadInterleaved4(kInts, &words[4 * part * kLanes], to[part], to[kEach + part],
-                           to[2 * kEach + part], to[3 * kEach + part]);
-    }
-  }
-
-  /// The samples come out in a fixed order, which need not be their own.
-  static HWY_INLINE SpanRecords by_sample(const SpanRecords& in_tile_order) {
-    SpanRecords dealt = in_tile_order;
-    if constexpr (Samples > 1) deal<Samples>(dealt.data(), dealt.data());
-    if constexpr (Samples == 16) {
-      for (int first = 0; first < Samples; first += 4) deal<4>(&dealt[first], &dealt[first]);
-    }
-    return dealt;
-  }
-
-  HWY_INLINE void queue(Ints records, Ints samples) {
-    if (queued_ == kBatchSize) flush();
-    Fragments& added = batch_[queued_];
-    added.records.set(records);
-    added.x = x_;
-    added.y = y_;
-    samples_[queued_] = samples;
-    roles_[queued_++] = Role::part;
-  }
-
-  HWY_NOINLINE void flush() {
-    shader_.shade({batch_.data(), static_cast<std::size_t>(queued_)});
-    PixelBlender<Samples> blender = blender_;
-    for (int i = 0; i < queued_; ++i) {
-      if (roles_[i] == Role::alone) {
-        write(batch_[i], batch_[i].colors);
-        continue;
-      }
-      blender.add(batch_[i].colors, samples_[i]);
-      if (roles_[i] == Role::last_part) {
-        write(batch_[i], has_alpha_ ? blender.straight_colors() : blender.opaque_colors());
-        blender.reset();
-      }
-    }
-    blender_ = blender;
-    queued_ = 0;
-  }
-
-  HWY_INLINE void write(const Fragments& at, Ints colors) {
-    const int x = static_cast<int>(at.x);
-    const int y = static_cast<int>(at.y);
-    Lanes<std::int32_t> span;
-    span.set(colors);
-    const int width = tile_.rect.width() - x;
-    const int height = tile_.rect.height() - y;
-    Rgba8* to = pixels_ + y * stride_ + x;
-    if (HWY_LIKELY(width >= kSpanWidth && height >= kSpanHeight)) {
-      for (int row = 0; row < kSpanHeight; ++row) {
-        std::memcpy(to + row * stride_, &span.values[row * kSpanWidth], kSpanWidth * sizeof(Rgba8));
-      }
-    } else {
-      for (int row = 0; row < std::min(height, kSpanHeight); ++row) {
-        std::memcpy(to + row * stride_, &span.values[row * kSpanWidth],
-                    std::min(width, kSpanWidth) * sizeof(Rgba8));
-      }
-    }
+  HWY_INLINE void blend(RecordId record) {
+    shader_.shade(pixels_, record, colors_);
+    for (int i = 0, count = pixels_.count; i < count; ++i) blenders_[i].add(colors_[i], ints(1));
   }
 
   const Tile& tile_;
-  bool has_alpha_;
-  std::ptrdiff_t stride_;
-  Rgba8* pixels_;
-  float x_ = 0;
-  float y_ = 0;
-  int queued_ = 0;
-  std::array<Role, kBatchSize> roles_;
-  std::array<Ints, kBatchSize> samples_;
-  std::array<Fragments, kBatchSize> batch_;
-  PixelBlender<Samples> blender_;
-  BatchShader shader_;
+  BatchShader& shader_;
+  SpanWriter writer_;
+  Rgba8 background_;
+  Pixels pixels_;
+  Batch<Ints> colors_;
+  Batch<PixelBlender<1>> blenders_;
 };
 
+HWY_INLINE bool look_alike(const Tile& tile, int block, int other) {
+  return tile.opaque.sheet[block] == tile.opaque.sheet[other] &&
+         std::ranges::equal(tile.veils[block], tile.veils[other], {}, &Veil::sheet, &Veil::sheet);
+}
+
+template <int Samples, int BlockWidth, int BlockHeight>
+HWY_NOINLINE void resolve_blocks(const Frame& frame, const Tile& tile, Image& image) {
+  const SpanWriter writer(image, tile.rect);
+  BatchShader shader(frame, tile);
+  SampleResolver<Samples> by_sample(tile, shader, writer, frame.background);
+  SheetResolver<BlockWidth, BlockHeight> by_sheet(tile, shader, writer, frame.background);
+
+  const int columns = (tile.rect.width() - 1) / BlockWidth + 1;
+  for (int row = 0; row * BlockHeight < tile.rect.height(); ++row) {
+    for (int column = 0, blocks = 1; column < columns; column += std::exchange(blocks, 1)) {
+      const int block = row * kBlockColumns + column;
+      if (tile.opaque.sheet[block] == kOpenBlock) {
+        by_sample.add_block(block, column * BlockWidth, row * BlockHeight);
+        continue;
+      }
+      const int most = std::min(by_sheet.kMostBlocks, columns - column);
+      while (blocks < most && look_alike(tile, block, block + blocks)) ++blocks;
+      by_sheet.resolve(block, blocks, column * BlockWidth, row * BlockHeight);
+    }
+  }
+  by_sample.flush();
+}
+
 void resolve_tile(const Frame& frame, const Tile& tile, Image& image) {
-  if (frame.grid.samples == 1) TileResolver<1>(frame, tile, image).resolve();
-  if (frame.grid.samples == 4) TileResolver<4>(frame, tile, image).resolve();
-  if (frame.grid.samples == 16) TileResolver<16>(frame, tile, image).resolve();
+  if (frame.grid.samples == 1) resolve_blocks<1, 16, 16>(frame, tile, image);
+  if (frame.grid.samples == 4) resolve_blocks<4, 16, 4>(frame, tile, image);
+  if (frame.grid.samples == 16) resolve_blocks<16, 4, 4>(frame, tile, image);
 }
 
 }  // namespace

@@ -126,6 +126,14 @@ struct DepthPlane {
   }
 };
 
+HWY_INLINE DepthPlane plane_of(const Sheet& sheet) {
+  return {floats(sheet.x),
+          floats(sheet.y),
+          floats(sheet.depth),
+          {floats(sheet.per_x), floats(sheet.per_y)},
+          floats(sheet.nearest)};
+}
+
 HWY_INLINE Floats in_steps(Ints subpixels) {
   return to_floats(subpixels) * floats(1.0F / (1 << kSubpixelsPerStepBits));
 }

@@ -21,6 +21,7 @@ struct Shader {
   const TextureMap* texture = nullptr;
   const TextureMap* emissive_texture = nullptr;
 
+  bool has_levels() const { return has_colors || texture != nullptr; }
   bool has_uvs() const { return texture != nullptr || emissive_texture != nullptr; }
   std::partial_ordering operator<=>(const Shader&) const = default;
 };

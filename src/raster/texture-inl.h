@@ -73,29 +73,35 @@ HWY_INLINE Ints texel_position(Floats wrapped, Ints side, Wrap mode, Mask neares
                 mode == Wrap::repeat ? between : hn::Clamp(between, ints(0), last));
 }
 
-HWY_INLINE Texels sample_level(const TextureMap& map, Ints level, Floats u, Floats v,
-                               Mask nearest) {
-  Lanes<std::int32_t> indices;
-  indices.set(level);
-  const Texture::Level* levels = map.texture->levels().data();
-  const Quads header = all_equal(level) ? broadcast_quad(levels + indices[0])
-                                        : gather_quads(levels, indices.values.data());
-  const Ints width = bits_of(header.x);
-  const Ints x = texel_position(u, width, map.wrap_u, nearest);
-  const Ints y = texel_position(v, bits_of(header.y), map.wrap_v, nearest);
+/// The 2×2 texels to read from one level, and their weights.
+struct Footprint {
+  Lanes<std::int32_t> columns;
+  Ints toward_right, toward_lower;
+};
 
-  indices.set(bits_of(header.z) + (hn::ShiftRight<8>(y) + ints(1)) * (width + ints(2)) +
-              hn::ShiftRight<8>(x) + ints(1));
-  const Quads footprint = gather_quads(map.texture->columns().data(), indices.values.data());
-  const Texels left = mix(split_channels(footprint.x), split_channels(footprint.y), y & ints(255));
-  const Texels right = mix(split_channels(footprint.z), split_channels(footprint.w), y & ints(255));
-  return mix(left, right, x & ints(255));
+HWY_INLINE void find_footprint(const TextureMap& map, Ints level, Floats u, Floats v, Mask nearest,
+                               Footprint& footprint) {
+  const Size base = map.texture->levels().front();
+  const Ints width = hn::Max(ints(base.width) >> level, ints(1));
+  const Ints x = texel_position(u, width, map.wrap_u, nearest);
+  const Ints y =
+      texel_position(v, hn::Max(ints(base.height) >> level, ints(1)), map.wrap_v, nearest);
+  footprint.columns.set(look_up(map.texture->first_columns(), level) +
+                        (hn::ShiftRight<8>(y) + ints(1)) * (width + ints(2)) +
+                        hn::ShiftRight<8>(x) + ints(1));
+  footprint.toward_right = x & ints(255);
+  footprint.toward_lower = y & ints(255);
 }
 
-/// RGBA8 words.
-HWY_INLINE Ints sample_texture(const TextureMap& map, const TexturePoint& point) {
-  const std::vector<Texture::Level>& levels = map.texture->levels();
-  Ints detail = level_of_detail(point, levels.front().size);
+/// Where a pixel reads a texture: in two levels, with the share of the coarser out of 256.
+struct TextureReads {
+  Footprint finer, coarser;
+  Ints toward_coarser;
+};
+
+HWY_INLINE void plan_reads(const TextureMap& map, const TexturePoint& point, TextureReads& reads) {
+  const std::vector<Size>& levels = map.texture->levels();
+  Ints detail = level_of_detail(point, levels.front());
   const Mask minified = detail > ints(0);
   const Mask nearest = hn::Or(map.minify == Filter::nearest ? minified : no_lanes(),
                               map.magnify == Filter::nearest ? hn::Not(minified) : no_lanes());
@@ -105,11 +111,27 @@ HWY_INLINE Ints sample_texture(const TextureMap& map, const TexturePoint& point)
 
   const Floats u = wrap(point.u, map.wrap_u);
   const Floats v = wrap(point.v, map.wrap_v);
-  Texels texels = sample_level(map, hn::ShiftRight<8>(detail), u, v, nearest);
-  const Ints toward_coarser = detail & ints(255);
-  if (any(toward_coarser > ints(0))) {
-    const Texels coarser = sample_level(map, hn::ShiftRight<8>(detail + ints(255)), u, v, nearest);
-    texels = mix(texels, coarser, toward_coarser);
+  find_footprint(map, hn::ShiftRight<8>(detail), u, v, nearest, reads.finer);
+  reads.toward_coarser = detail & ints(255);
+  if (any(reads.toward_coarser > ints(0))) {
+    find_footprint(map, hn::ShiftRight<8>(detail + ints(255)), u, v, nearest, reads.coarser);
+  }
+}
+
+HWY_INLINE Texels filter(const Texture::Column* columns, const Footprint& footprint) {
+  const Quads texels = gather_quads(columns, footprint.columns.values.data());
+  const Texels left =
+      mix(split_channels(texels.x), split_channels(texels.y), footprint.toward_lower);
+  const Texels right =
+      mix(split_channels(texels.z), split_channels(texels.w), footprint.toward_lower);
+  return mix(left, right, footprint.toward_right);
+}
+
+/// RGBA8 words.
+HWY_INLINE Ints read_texels(const Texture::Column* columns, const TextureReads& reads) {
+  Texels texels = filter(columns, reads.finer);
+  if (any(reads.toward_coarser > ints(0))) {
+    texels = mix(texels, filter(columns, reads.coarser), reads.toward_coarser);
   }
   return hn::BitCast(kInts, texels.red_blue | hn::ShiftLeft<8>(texels.green_alpha));
 }

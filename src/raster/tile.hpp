@@ -22,6 +22,7 @@ inline constexpr int kTileSamples = kRowStride * kTileRows * kCellSamples;
 
 inline constexpr int kBlockBits = 2;
 inline constexpr int kBlockSide = 1 << kBlockBits;
+inline constexpr int kBlockSamples = kBlockSide * kBlockSide * kCellSamples;
 inline constexpr int kBlockColumns = kTileColumns / kBlockSide;
 inline constexpr int kTileBlocks = kBlockColumns * (kTileRows / kBlockSide);
 
@@ -35,21 +36,60 @@ constexpr int cell_offset(int column, int row) {
   return (row * kRowStride + column) * kCellSamples;
 }
 
-using Quad = std::array<float, 4>;
+constexpr int block_of(int column, int row) {
+  return (row >> kBlockBits) * kBlockColumns + (column >> kBlockBits);
+}
+/// The column and the row of a block's first cell.
+constexpr int block_left(int block) {
+  return block % kBlockColumns * kBlockSide;
+}
+constexpr int block_top(int block) {
+  return block / kBlockColumns * kBlockSide;
+}
 
-/// The place of a record's first quad in Tile::records; see RecordLayout. Records are written a
-/// vector at a time, so the quads of one record lie a vector's lanes apart.
+/// Where a block's n-th sample lies, counting through its cells row by row.
+constexpr int offset_in_block(int block, int sample) {
+  constexpr int kRowSamples = kBlockSide * kCellSamples;
+  return cell_offset(block_left(block), block_top(block) + sample / kRowSamples) +
+         sample % kRowSamples;
+}
+
+/// Where a record's first quad lies in Tile::records, in words; see RecordLayout. Records are
+/// written a vector at a time, so the quads of one record lie a vector's lanes apart.
 using RecordId = std::int32_t;
 /// The background in the opaque samples, and "nothing" in a translucent layer.
 inline constexpr RecordId kNoRecord = 0;
 inline constexpr float kNoDepth = -std::numeric_limits<float>::infinity();
 
-/// The nearest primitive at each sample.
+/// A large primitive, as the blocks that it covers completely know it. The first is the background.
+struct Sheet {
+  float x, y, depth, per_x, per_y, nearest;  ///< Its DepthPlane.
+  RecordId record;
+};
+using SheetIndex = std::int32_t;
+inline constexpr SheetIndex kBackgroundSheet = 0;
+inline constexpr SheetIndex kOpenBlock = -1;
+
+/// The nearest primitive at each sample. A block that one sheet covers only names it. The samples
+/// of a block are written out, and it is "open", once anything else needs them.
 struct Visibility {
+  alignas(64) std::array<SheetIndex, kTileBlocks> sheet;
+  /// No sample of the block is behind this.
+  alignas(64) std::array<float, kTileBlocks> farthest;
+  /// For a block that is not open: no sample is in front of this, and the sheet's order.
+  alignas(64) std::array<float, kTileBlocks> nearest;
+  alignas(64) std::array<std::int32_t, kTileBlocks> order;
+
   alignas(64) std::array<float, kTileSamples> depth;
   alignas(64) std::array<RecordId, kTileSamples> record;
-  /// For each block, a depth that none of its samples is behind.
-  alignas(64) std::array<float, kTileBlocks> farthest;
+};
+
+/// A translucent sheet over a block that is not open.
+struct Veil {
+  SheetIndex sheet;
+  std::int32_t order;
+  float farthest;
+  float nearest;
 };
 
 /// Translucent fragments in front of a vector of samples, each sample's nearest first: a vector of
@@ -58,17 +98,19 @@ using LayerStack = Buffer<std::int32_t>;
 
 struct Tile {
   PixelRect rect;
-  int columns;  ///< Cells in use, in whole blocks.
-  int rows;
+  const SampleGrid* grid;
+
+  Buffer<float> records;
+  RecordId records_used;
+  std::vector<Sheet> sheets;
 
   Visibility opaque;
   /// One translucent stroke at a time, so that its overlaps count once.
   Visibility stroke;
-  Buffer<Quad> records;
-  RecordId records_used;
 
-  std::vector<LayerStack> layers;  ///< One for each vector of samples.
-  std::size_t layer_bytes = 0;
+  std::array<std::vector<Veil>, kTileBlocks> veils;  ///< Nearest first.
+  std::vector<LayerStack> layers;                    ///< One for each vector of samples.
+  std::size_t translucent_bytes = 0;                 ///< In both.
 
   bool anything_visible;
 };

@@ -83,7 +83,7 @@ int texel_position(float coordinate, int side, Wrap mode, bool nearest) {
 
 glm::vec4 sample(const TextureMap& map, const Varying& uv) {
   const auto& levels = map.texture->levels();
-  const glm::vec2 size(levels[0].size.width, levels[0].size.height);
+  const glm::vec2 size(levels[0].width, levels[0].height);
   const glm::vec2 along_x = glm::vec2(uv.per_x) * size;
   const glm::vec2 along_y = glm::vec2(uv.per_y) * size;
   const float squared = std::max(at_least(along_x.x * along_x.x + along_x.y * along_x.y, 1),
@@ -95,7 +95,7 @@ glm::vec4 sample(const TextureMap& map, const Varying& uv) {
       map.mip == MipFilter::none ? 0 : std::min(detail, static_cast<int>(levels.size() - 1) * 256);
 
   const auto from_level = [&](int level) {
-    const Size side = levels[level].size;
+    const Size side = levels[level];
     const int x = texel_position(uv.value.x, side.width, map.wrap_u, nearest);
     const int y = texel_position(uv.value.y, side.height, map.wrap_v, nearest);
     const auto texel = [&](int right, int down) {

@@ -1,0 +1,167 @@
+// Depth tests on whole blocks. They settle most of a large primitive, and all of a hidden one,
+// without touching a sample.
+
+#if defined(PINHOLE_RASTER_BLOCKS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef PINHOLE_RASTER_BLOCKS_INL_H
+#undef PINHOLE_RASTER_BLOCKS_INL_H
+#else
+#define PINHOLE_RASTER_BLOCKS_INL_H
+#endif
+
+#include <bit>
+#include <tuple>
+#include <utility>
+
+#include "raster/depth-inl.h"
+#include "raster/setup-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace pinhole::HWY_NAMESPACE {
+
+HWY_INLINE void clear(Visibility& visibility) {
+  visibility.sheet.fill(kBackgroundSheet);
+  visibility.farthest.fill(kNoDepth);
+  visibility.nearest.fill(kNoDepth);
+  visibility.order.fill(0);
+}
+
+/// A sheet's depth at the vector of samples that starts at the block's n-th.
+HWY_INLINE Floats depth_in_block(const Sheet& sheet, const SampleGrid& grid, int block,
+                                 int sample) {
+  const int cell = sample / kCellSamples;
+  const int x = (block_left(block) + cell % kBlockSide) << (grid.cell_width_bits + kStepBits);
+  const int y = (block_top(block) + cell / kBlockSide) << (grid.cell_height_bits + kStepBits);
+  return plane_of(sheet).at(to_floats(ints(x) + load(&grid.x[sample % kCellSamples])),
+                            to_floats(ints(y) + load(&grid.y[sample % kCellSamples])));
+}
+
+/// Writes a block's sheet to its samples, and its veils to their layers.
+HWY_NOINLINE inline void write_out_block(Tile& tile, Visibility& visibility, int block) {
+  const SheetIndex index = std::exchange(visibility.sheet[block], kOpenBlock);
+  const Sheet sheet = tile.sheets[index];
+  visibility.nearest[block] = -kNoDepth;
+  for (int sample = 0; sample < kBlockSamples; sample += kLanes) {
+    const int offset = offset_in_block(block, sample);
+    store(index == kBackgroundSheet ? floats(kNoDepth)
+                                    : depth_in_block(sheet, *tile.grid, block, sample),
+          &visibility.depth[offset]);
+    store(ints(sheet.record), &visibility.record[offset]);
+  }
+  if (&visibility != &tile.opaque) return;
+
+  const LayerTarget layers{tile, visibility, tile.records.data()};
+  for (const Veil& veil : tile.veils[block]) {
+    const Sheet over = tile.sheets[veil.sheet];
+    for (int sample = 0; sample < kBlockSamples; sample += kLanes) {
+      layers.append(tile.layers[offset_in_block(block, sample) / kLanes],
+                    bits_of(depth_in_block(over, *tile.grid, block, sample)), ints(over.record));
+    }
+  }
+}
+
+HWY_INLINE void open_block(Tile& tile, Visibility& visibility, int block) {
+  if (HWY_UNLIKELY(visibility.sheet[block] != kOpenBlock)) write_out_block(tile, visibility, block);
+}
+
+/// Bounds on a primitive's depth, in one block a lane.
+struct DepthRange {
+  Floats farthest, nearest;
+};
+
+/// The blocks, from `first` on, in which a primitive is certainly hidden.
+HWY_INLINE Mask behind_blocks(const Visibility& visibility, int first, const DepthRange& range,
+                              Order order) {
+  const Floats farthest = load(&visibility.farthest[first]);
+  const Mask loses_ties = hn::AndNot(load(&visibility.sheet[first]) == ints(kOpenBlock),
+                                     ints(order) < load(&visibility.order[first]));
+  return hn::Or(where(range.nearest < farthest),
+                hn::And(loses_ties, where(range.nearest == farthest)));
+}
+
+/// The blocks, never open ones, in which it is certainly in front.
+HWY_INLINE Mask before_blocks(const Visibility& visibility, int first, const DepthRange& range,
+                              Order order) {
+  const Floats nearest = load(&visibility.nearest[first]);
+  const Mask wins_ties = ints(order) > load(&visibility.order[first]);
+  return hn::Or(where(range.farthest > nearest),
+                hn::And(wins_ties, where(range.farthest == nearest)));
+}
+
+/// Lays a sheet over the blocks that it wholly covers. Returns those that this settled; the others
+/// need their samples tested.
+HWY_INLINE Mask lay_sheet(const OpaqueTarget& target, int first, Mask covered,
+                          const DepthRange& range, SheetIndex sheet, Order order) {
+  Visibility& blocks = target.visibility;
+  const Mask laid = hn::And(covered, before_blocks(blocks, first, range, order));
+  const Floats farthest = load(&blocks.farthest[first]);
+  store(select(covered, hn::Max(farthest, range.farthest), farthest), &blocks.farthest[first]);
+  store(select(laid, range.nearest, load(&blocks.nearest[first])), &blocks.nearest[first]);
+  store(select(laid, ints(sheet), load(&blocks.sheet[first])), &blocks.sheet[first]);
+  store(select(laid, ints(order), load(&blocks.order[first])), &blocks.order[first]);
+  return laid;
+}
+
+/// Fails if the veil's depths overlap another's, so that their order may differ between samples.
+HWY_INLINE bool insert_veil(std::vector<Veil>& veils, const Veil& veil) {
+  const auto in_front = [](const Veil& a, const Veil& b) {
+    return std::tie(a.farthest, a.order) > std::tie(b.nearest, b.order);
+  };
+  auto place = veils.end();
+  while (place != veils.begin() && in_front(veil, place[-1])) --place;
+  if (place != veils.begin() && !in_front(place[-1], veil)) return false;
+  veils.insert(place, veil);
+  return true;
+}
+
+HWY_INLINE Mask lay_sheet(const LayerTarget& target, int first, Mask covered,
+                          const DepthRange& range, SheetIndex sheet, Order order) {
+  Lanes<float> farthest, nearest;
+  farthest.set(range.farthest);
+  nearest.set(range.nearest);
+  std::int32_t laid = 0;
+  const Mask shows = hn::And(covered, before_blocks(target.visibility, first, range, order));
+  for (unsigned rest = lane_bits(shows); rest != 0; rest &= rest - 1) {
+    const int lane = std::countr_zero(rest);
+    if (insert_veil(target.tile.veils[first + lane],
+                    {sheet, order, farthest[lane], nearest[lane]})) {
+      laid |= 1 << lane;
+      target.tile.translucent_bytes += sizeof(Veil);
+    }
+  }
+  return hn::TestBit(ints(laid), ints(1) << hn::Iota(kInts, 0));
+}
+
+/// The farthest depth in some cells of an open block, both ends included.
+HWY_INLINE Floats farthest_in(const Visibility& visibility, const PixelRect& cells) {
+  Floats farthest = floats(-kNoDepth);
+  for (int row = cells.top; row <= cells.bottom; ++row) {
+    for (int offset = cell_offset(cells.left, row); offset < cell_offset(cells.right + 1, row);
+         offset += kLanes) {
+      farthest = hn::Min(farthest, load(&visibility.depth[offset]));
+    }
+  }
+  return farthest;
+}
+
+/// Whether every sample in some cells is nearer than `depth`. What it learns of whole blocks is
+/// kept for the next test.
+HWY_INLINE bool hides(Visibility& visibility, const PixelRect& cells, float depth) {
+  constexpr int kLast = kBlockSide - 1;
+  for (int top = cells.top & ~kLast; top <= cells.bottom; top += kBlockSide) {
+    for (int left = cells.left & ~kLast; left <= cells.right; left += kBlockSide) {
+      const int block = block_of(left, top);
+      float& known = visibility.farthest[block];
+      if (known > depth) continue;
+      if (visibility.sheet[block] != kOpenBlock) return false;
+      const PixelRect whole = PixelRect::of(left, top, left + kLast, top + kLast);
+      if (!all(where(farthest_in(visibility, whole & cells) > floats(depth)))) return false;
+      known = hn::GetLane(hn::MinOfLanes(kFloats, farthest_in(visibility, whole)));
+    }
+  }
+  return true;
+}
+
+}  // namespace pinhole::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
