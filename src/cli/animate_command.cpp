@@ -100,6 +100,7 @@ ExitStatus run_animate(const AnimateRequest& request) {
   // A closed pipe and a file past its size limit become errors like any other.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGCHLD, SIG_DFL);  // Were it ignored, ffmpeg's exit status would be lost.
 
   const Job job = find_one_job(request.scene);
   const fs::path output = plan_output(request, job);

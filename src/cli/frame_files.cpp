@@ -36,9 +36,11 @@ class FrameNames {
   std::optional<std::int64_t> number_in(std::string_view name) const {
     if (!name.starts_with(prefix_)) return std::nullopt;
     name.remove_prefix(prefix_.size());
+    if (!name.ends_with(suffix_)) return std::nullopt;
+    name.remove_suffix(suffix_.size());
     std::uint32_t number = 0;
-    const auto [rest, error] = std::from_chars(name.begin(), name.end(), number);
-    if (error != std::errc{} || std::string_view(rest, name.end()) != suffix_) return std::nullopt;
+    const auto [end, error] = std::from_chars(name.begin(), name.end(), number);
+    if (error != std::errc{} || end != name.end()) return std::nullopt;
     return number;
   }
 

@@ -39,15 +39,17 @@ class Video {
   explicit Video(const Animation& animation, double max_fps = kMaxFps) : animation_(animation) {
     const PreparedScene& scene = animation.loaded.scene;
     moments_ = scene.fps() > max_fps ? resampled(animation, max_fps) : animation.moments();
-    const bool has_alpha = naming_input(animation.loaded.job, [&] {
-      return std::ranges::any_of(
-          moments_, [&](Moment moment) { return to_rgba8(scene.background(moment)).a != 255; });
+    naming_input(animation.loaded.job, [&] {
+      for (const Moment moment : moments_) {
+        least_alpha_ = std::min(least_alpha_, to_rgba8(scene.background(moment)).a);
+      }
     });
-    format_ = {scene.size(), has_alpha ? Channels::rgba : Channels::rgb,
+    format_ = {scene.size(), least_alpha_ < 255 ? Channels::rgba : Channels::rgb,
                nearest_frame_rate(std::min(scene.fps(), max_fps)), moments_.size()};
   }
 
   const VideoFormat& format() const { return format_; }
+  bool has_clear_background() const { return least_alpha_ == 0; }
   void warn_if_blank() const { animation_.warn_if_blank(why_blank_); }
 
   void play(FrameEncoder encoder, const std::function<void(ByteSpan)>& deliver,
@@ -67,6 +69,7 @@ class Video {
  private:
   const Animation& animation_;
   std::vector<Moment> moments_;
+  std::uint8_t least_alpha_ = 255;  ///< Of the background, which can change from frame to frame.
   VideoFormat format_;
   std::string why_blank_;
 };
@@ -82,9 +85,11 @@ void run_ffmpeg(Video& video, const std::string& extension, const fs::path& file
   } else if (extension == ".webm") {
     video.play_into(Ffmpeg(webm_recipe(job)), encode_rgba_frame);
   } else {
-    const Bytes palette = video.play_into(Ffmpeg(gif_palette_recipe(job)), encode_matted_frame,
-                                          "frames for the palette");
-    video.play_into(Ffmpeg(gif_recipe(job), palette), encode_matted_frame);
+    const FrameEncoder encoder =
+        video.has_clear_background() ? encode_matted_frame : encode_opaque_frame;
+    const Bytes palette =
+        video.play_into(Ffmpeg(gif_palette_recipe(job)), encoder, "frames for the palette");
+    video.play_into(Ffmpeg(gif_recipe(job), palette), encoder);
   }
   std::error_code error;
   if (fs::is_empty(file, error) || error) fail("ffmpeg wrote nothing");

@@ -79,6 +79,7 @@ TEST_CASE("a frame never replaces a texture") {
   studio.write("t.json", R"({"objects": [{"mesh": "cube", "texture": "0003.png"}]})");
   studio.sh("pinhole render spin.json -o 0003.png");
   studio.refuses("pinhole animate t.json --turntable -o .", "will not replace");
+  studio.refuses("pinhole animate t.json --turntable -o '###3.png'", "will not replace");
   CHECK(studio.files(".") == "0003.png spin.json t.json");
 }
 

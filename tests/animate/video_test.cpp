@@ -140,6 +140,27 @@ TEST_CASE("videos keep colours, and show transparency or lay it over white") {
   }
 }
 
+TEST_CASE("a transparent GIF loses no pixel, and no frame shows through a later one") {
+  if (!has_ffmpeg()) return;
+  const Studio studio;
+  // A small shape jumps about, and in frame 20 another covers everything.
+  studio.write("jump.json", R"json({"size": [24, 16], "samples": 1, "background": "transparent",
+    "camera": {"type": "pixels"}, "animation": {"fps": 10, "duration": 4}, "objects": [
+    {"mesh": "f", "color": "red", "transform": [
+      {"translate": ["30 * random(frame) - 3", "20 * random(frame + 99) - 3"]},
+      {"rotate": "37 * frame"}, {"scale": 0.08}]},
+    {"mesh": "f", "color": "blue", "transform": [{"translate": ["frame == 20 ? 0 : 99", 0]}]}]})json");
+  studio.sh("pinhole animate jump.json -o a.gif");
+  const std::string expected = stream(studio, "jump.json");
+  const std::string found = decode(studio, "a.gif");
+  REQUIRE(found.size() == expected.size());
+  std::vector<std::size_t> changed;
+  for (std::size_t pixel = 0; pixel < found.size() / 4; ++pixel) {
+    if (found[4 * pixel + 3] != expected[4 * pixel + 3]) changed.push_back(pixel);
+  }
+  CHECK(changed == std::vector<std::size_t>{21 * 24 * 16 - 1});  // The covered frame's last pixel.
+}
+
 TEST_CASE("a GIF's palette holds a colour that a single frame shows") {
   if (!has_ffmpeg()) return;
   const Studio studio;

@@ -71,10 +71,13 @@ std::vector<std::string> gif_palette_recipe(const FfmpegJob& job) {
 }
 
 std::vector<std::string> gif_recipe(const FfmpegJob& job) {
+  // In cropping a frame to what is not clear, ffmpeg 5.1 can cut off its last row or column.
+  const std::string_view cropping =
+      job.format.channels == Channels::rgba ? "-gifflags -offsetting" : "";
   return recipe(job,
-                fmt::format("{} -video_size 16x16 -i pipe:3 -lavfi paletteuse=dither=sierra2_4a "
+                fmt::format("{} -video_size 16x16 -i pipe:3 -lavfi paletteuse=dither=sierra2_4a {} "
                             "-loop 0 -final_delay {} -f gif",
-                            kPaletteFormat, last_gif_delay(job.format)),
+                            kPaletteFormat, cropping, last_gif_delay(job.format)),
                 file_url(job));
 }
 

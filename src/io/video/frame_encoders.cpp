@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "io/over_white.hpp"
 #include "io/png_chunks.hpp"
 
@@ -35,15 +37,16 @@ void lay_over_white(Image& image) {
   for (Rgba8& pixel : image.pixels()) pixel = over_white(pixel);
 }
 
-/// One of Y, Cb and Cr: `offset` plus R, G and B times weights in units of 2^-16.
-template <int kOffset, int kRed, int kGreen, int kBlue>
-void append_plane(Bytes& out, std::span<const Rgba8> pixels) {
-  const std::size_t end = out.size();
-  out.resize(end + pixels.size());
-  std::uint8_t* plane = out.data() + end;
-  for (const Rgba8 pixel : pixels) {
-    *plane++ =
-        ((kOffset << 16) + (1 << 15) + kRed * pixel.r + kGreen * pixel.g + kBlue * pixel.b) >> 16;
+/// BT.601: Y runs from 16 to 235, and Cb and Cr from 16 to 240. The halves round to nearest.
+void convert_to_planes(std::span<const Rgba8> pixels, std::uint8_t* __restrict y,
+                       std::uint8_t* __restrict cb, std::uint8_t* __restrict cr) {
+  for (const Rgba8& pixel : pixels) {
+    const float red = pixel.r;
+    const float green = pixel.g;
+    const float blue = pixel.b;
+    *y++ = static_cast<int>(16.5F + 0.256788F * red + 0.504129F * green + 0.097906F * blue);
+    *cb++ = static_cast<int>(128.5F - 0.148223F * red - 0.290993F * green + 0.439216F * blue);
+    *cr++ = static_cast<int>(128.5F + 0.439216F * red - 0.367788F * green - 0.071427F * blue);
   }
 }
 
@@ -74,19 +77,18 @@ void encode_apng_frame(const VideoFormat& format, std::size_t index, Image& imag
 }
 
 void encode_y4m_frame(const VideoFormat& format, std::size_t index, Image& image, Bytes& out) {
-  constexpr std::size_t kRoomForHeaders = 128;
   lay_over_white(image);
   out.clear();
-  out.reserve(kRoomForHeaders + 3 * format.size.area());
   if (index == 0) {
     append(out, as_bytes(fmt::format("YUV4MPEG2 W{} H{} F{}:{} Ip A1:1 C444 XCOLORRANGE=LIMITED\n",
                                      format.size.width, format.size.height, format.rate.frames,
                                      format.rate.seconds)));
   }
   append(out, as_bytes("FRAME\n"));
-  append_plane<16, 16829, 33039, 6416>(out, image.pixels());
-  append_plane<128, -9714, -19070, 28784>(out, image.pixels());
-  append_plane<128, 28784, -24103, -4681>(out, image.pixels());
+  const std::size_t area = format.size.area();
+  out.resize(out.size() + 3 * area);
+  std::uint8_t* planes = out.data() + out.size() - 3 * area;
+  convert_to_planes(image.pixels(), planes, planes + area, planes + 2 * area);
 }
 
 void encode_png_frame(const VideoFormat& /*format*/, std::size_t /*index*/, Image& image,
@@ -106,11 +108,11 @@ void encode_opaque_frame(const VideoFormat& format, std::size_t index, Image& im
 }
 
 void encode_matted_frame(const VideoFormat& format, std::size_t index, Image& image, Bytes& out) {
-  if (image.channels() == Channels::rgba) {
-    for (Rgba8& pixel : image.pixels()) {
-      pixel = pixel.a == 0 ? Rgba8{255, 255, 255, 0} : over_white(pixel);
-    }
-  }
+  constexpr Rgba8 kClear{255, 255, 255, 0};
+  const std::span<Rgba8> pixels = image.pixels();
+  for (Rgba8& pixel : pixels) pixel = pixel.a == 0 ? kClear : over_white(pixel);
+  // ffmpeg would leave a frame with no clear pixel standing behind those that follow.
+  if (std::ranges::find(pixels, kClear) == pixels.end()) pixels.back() = kClear;
   encode_rgba_frame(format, index, image, out);
 }
 

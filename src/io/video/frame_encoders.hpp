@@ -21,7 +21,7 @@ void encode_png_frame(const VideoFormat& format, std::size_t index, Image& image
 void encode_rgba_frame(const VideoFormat& format, std::size_t index, Image& image, Bytes& out);
 /// The same over white, for a format without alpha.
 void encode_opaque_frame(const VideoFormat& format, std::size_t index, Image& image, Bytes& out);
-/// The same for one bit of alpha: clear pixels stay so, and no translucent thing vanishes.
+/// The same for a GIF's one bit of alpha: clear pixels stay so, and no translucent thing vanishes.
 void encode_matted_frame(const VideoFormat& format, std::size_t index, Image& image, Bytes& out);
 
 }  // namespace pinhole
