@@ -12,8 +12,6 @@
 namespace pinhole {
 namespace {
 
-constexpr std::uint32_t kTrianglesPerCluster = 64;
-constexpr std::uint32_t kPointsPerCluster = 128;
 constexpr std::size_t kClustersPerTask = 16 * kPacketSize;
 
 struct Extremes {
@@ -33,27 +31,26 @@ void store(const glm::vec3& vector, std::array<PacketRow<float>, 3>& rows, std::
 /// `place(slot, extremes)` stores one primitive and adds its vertices to its cluster's extremes.
 template <class Place>
 void fill_clusters(Clusters& clusters, const Place& place) {
-  const std::size_t slots = packets_for(clusters.primitives) * kPacketSize;
-  clusters.boxes.resize(packets_for(clusters.count()), {});
-  parallel_ranges(clusters.count(), kClustersPerTask, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t cluster = begin; cluster < end; ++cluster) {
-      Extremes box;
-      const std::size_t first = cluster * clusters.per_cluster;
-      for (std::size_t slot = first; slot < std::min(slots, first + clusters.per_cluster); ++slot) {
-        place(slot, box);
-      }
-      BoxPacket& boxes = clusters.boxes[cluster / kPacketSize];
-      store(box.high * 0.5F + box.low * 0.5F, boxes.center, cluster % kPacketSize);
-      store(box.high * 0.5F - box.low * 0.5F, boxes.half_extent, cluster % kPacketSize);
-    }
-  });
+  clusters.boxes.resize(packets_for(clusters.ranges.size()), {});
+  parallel_ranges(
+      clusters.ranges.size(), kClustersPerTask, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t cluster = begin; cluster < end; ++cluster) {
+          Extremes box;
+          const auto [first, count] = clusters.ranges[cluster];
+          for (std::size_t slot = first; slot < first + packets_for(count) * kPacketSize; ++slot) {
+            place(slot, box);
+          }
+          BoxPacket& boxes = clusters.boxes[cluster / kPacketSize];
+          store(box.high * 0.5F + box.low * 0.5F, boxes.center, cluster % kPacketSize);
+          store(box.high * 0.5F - box.low * 0.5F, boxes.half_extent, cluster % kPacketSize);
+        }
+      });
 }
 
 TriangleClusters cluster_triangles(const Mesh& mesh) {
   const MeshData& data = mesh.data();
-  const Buffer<std::uint32_t>& order = triangle_order(mesh);
-  TriangleClusters clusters{
-      {static_cast<std::uint32_t>(data.triangles.size()), kTrianglesPerCluster}};
+  const Buffer<std::uint32_t>& order = triangle_order(mesh).slots;
+  TriangleClusters clusters{{triangle_order(mesh).clusters}};
   clusters.positions.resize(order.size() / kPacketSize);
   fill_clusters(clusters, [&](std::size_t slot, Extremes& box) {
     for (std::size_t corner = 0; corner < 3; ++corner) {
@@ -67,11 +64,11 @@ TriangleClusters cluster_triangles(const Mesh& mesh) {
 
 PointClusters cluster_points(const Mesh& mesh, std::span<const VertexIndex> vertices) {
   const MeshData& data = mesh.data();
-  const Buffer<VertexIndex> order = vertex_order(mesh, vertices);
-  PointClusters clusters{{static_cast<std::uint32_t>(vertices.size()), kPointsPerCluster}};
-  clusters.points.resize(order.size() / kPacketSize);
+  const MortonOrder order = vertex_order(mesh, vertices);
+  PointClusters clusters{{order.clusters}};
+  clusters.points.resize(order.slots.size() / kPacketSize);
   fill_clusters(clusters, [&](std::size_t slot, Extremes& box) {
-    const VertexIndex vertex = order[slot];
+    const VertexIndex vertex = order.slots[slot];
     PointPacket& packet = clusters.points[slot / kPacketSize];
     const std::size_t lane = slot % kPacketSize;
     store(data.positions[vertex], packet.position, lane);

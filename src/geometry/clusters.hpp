@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "geometry/morton_order.hpp"
 #include "geometry/packet.hpp"
 #include "pinhole/mesh.hpp"
 
@@ -16,11 +17,8 @@ struct BoxPacket {
 };
 
 struct Clusters {
-  std::uint32_t primitives = 0;  ///< The lanes beyond these, in the last packet, are not drawn.
-  std::uint32_t per_cluster = 0;
+  std::vector<MortonOrder::Cluster> ranges;
   Buffer<BoxPacket> boxes;
-
-  std::uint32_t count() const { return (primitives + per_cluster - 1) / per_cluster; }
 };
 
 using PositionPacket = CornerPacket<float, 3>;

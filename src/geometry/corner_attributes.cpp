@@ -11,7 +11,7 @@ namespace {
 template <class Packet, class Attribute>
 Buffer<Packet> pack_corners(const Mesh& mesh, const Attribute& attribute) {
   constexpr std::size_t kTrianglesPerTask = 1024 * kPacketSize;
-  const Buffer<std::uint32_t>& order = triangle_order(mesh);
+  const Buffer<std::uint32_t>& order = triangle_order(mesh).slots;
   Buffer<Packet> packets(order.size() / kPacketSize);
   parallel_ranges(order.size(), kTrianglesPerTask, [&](std::size_t begin, std::size_t end) {
     for (std::size_t slot = begin; slot < end; ++slot) {

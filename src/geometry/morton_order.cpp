@@ -1,6 +1,7 @@
 #include "geometry/morton_order.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "core/mesh_cache.hpp"
@@ -11,6 +12,7 @@ namespace pinhole {
 namespace {
 
 constexpr int kBitsPerAxis = 10;
+constexpr std::size_t kMostInCluster = 128;
 constexpr std::size_t kItemsPerTask = 32768;
 
 struct Keyed {
@@ -62,27 +64,54 @@ void sort_by_digit(const Buffer<Keyed>& from, int shift, Buffer<Keyed>& to) {
   });
 }
 
+/// The first cluster of some sorted items ends where the curve makes its longest jump.
+std::size_t cluster_size(std::span<const Keyed> items) {
+  if (items.size() <= kMostInCluster) return items.size();
+  const std::uint32_t jump = std::bit_floor(items[0].key ^ items[kMostInCluster].key);
+  const auto before = [&](const Keyed& item) { return (item.key & jump) == 0; };
+  return std::ranges::partition_point(items.first(kMostInCluster), before) - items.begin();
+}
+
+MortonOrder cut_into_clusters(std::span<const Keyed> sorted) {
+  MortonOrder order;
+  std::vector<std::uint32_t> first_items;
+  std::uint32_t slots = 0;
+  for (std::uint32_t item = 0; item < sorted.size(); item += order.clusters.back().count) {
+    first_items.push_back(item);
+    order.clusters.push_back(
+        {slots, static_cast<std::uint32_t>(cluster_size(sorted.subspan(item)))});
+    slots += packets_for(order.clusters.back().count) * kPacketSize;
+  }
+  order.slots.resize(slots);
+  parallel_ranges(
+      first_items.size(), kItemsPerTask / kMostInCluster, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t cluster = begin; cluster < end; ++cluster) {
+          const auto [first, count] = order.clusters[cluster];
+          for (std::uint32_t i = 0; i < packets_for(count) * kPacketSize; ++i) {
+            order.slots[first + i] = sorted[first_items[cluster] + std::min(i, count - 1)].item;
+          }
+        }
+      });
+  return order;
+}
+
 template <class MakeKeyed>
-Buffer<std::uint32_t> sorted_items(std::size_t count, const MakeKeyed& make_keyed) {
+MortonOrder sorted_items(std::size_t count, const MakeKeyed& make_keyed) {
   Buffer<Keyed> keyed(count);
   parallel_ranges(count, kItemsPerTask, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) keyed[i] = make_keyed(static_cast<std::uint32_t>(i));
   });
   Buffer<Keyed> spare(count);
-  for (int pass = 0; pass < 3 && count > kPacketSize; ++pass) {
+  for (int pass = 0; pass < 3 && count > kMostInCluster; ++pass) {
     sort_by_digit(keyed, pass * kBitsPerAxis, spare);
     keyed.swap(spare);
   }
-  Buffer<std::uint32_t> items(packets_for(count) * kPacketSize);
-  parallel_ranges(items.size(), kItemsPerTask, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) items[i] = keyed[std::min(i, count - 1)].item;
-  });
-  return items;
+  return cut_into_clusters(keyed);
 }
 
 }  // namespace
 
-const Buffer<std::uint32_t>& triangle_order(const Mesh& mesh) {
+const MortonOrder& triangle_order(const Mesh& mesh) {
   return mesh.cache().get(Derived::triangle_order, [&] {
     const MeshData& data = mesh.data();
     const Curve curve(mesh.bounds());
@@ -97,7 +126,7 @@ const Buffer<std::uint32_t>& triangle_order(const Mesh& mesh) {
   });
 }
 
-Buffer<VertexIndex> vertex_order(const Mesh& mesh, std::span<const VertexIndex> vertices) {
+MortonOrder vertex_order(const Mesh& mesh, std::span<const VertexIndex> vertices) {
   const Curve curve(mesh.bounds());
   return sorted_items(vertices.size(), [&](std::uint32_t i) {
     return Keyed{curve.key(mesh.data().positions[vertices[i]]), vertices[i]};

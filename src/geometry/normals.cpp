@@ -15,39 +15,88 @@ namespace {
 
 /// cos 30.05°: rounding must not decide about an edge of exactly 30°, as a twelve-sided prism has.
 constexpr float kSmoothCosine = 0.865589F;
-/// Around a vertex, a corner is compared with this many others each way, so that the tip of a fan
-/// of a million triangles takes linear time.
+/// cos 15°: triangles this close to their mean are all within 30° of each other.
+constexpr float kHalfSmoothCosine = 0.965926F;
+/// At a crease, a corner is compared with this many others each way, so that the tip of a cone of
+/// a million triangles takes linear time.
 constexpr std::size_t kNeighbours = 64;
-constexpr std::size_t kItemsPerTask = 8192;
+constexpr std::size_t kItemsPerTask = 4096;
 
-/// A corner of the triangle at a place in `triangle_order`: 4 · place + corner.
+/// 4 · triangle + which of its corners.
 using Corner = std::uint32_t;
 
-glm::vec3 unit_or_zero(const glm::vec3& vector) {
-  const float squared = glm::dot(vector, vector);
-  return squared > 0 ? vector * (1 / std::sqrt(squared)) : glm::vec3(0);
-}
-
-/// For a vector of any magnitude.
+/// For a vector of any magnitude. Zero stays zero.
 glm::vec3 direction_of(const glm::vec3& vector) {
-  const float largest = std::max({std::abs(vector.x), std::abs(vector.y), std::abs(vector.z)});
-  return largest > 0 ? unit_or_zero(vector / largest) : vector;
+  const double length = glm::length(glm::dvec3(vector));
+  return length > 0 ? glm::vec3(glm::dvec3(vector) * (1 / length)) : vector;
 }
 
-/// What a triangle gives to the normals at one of its corners.
-struct Share {
-  glm::vec3 normal;
-  float weight;
+/// What triangles give to the normals at their corners. Each row is one component of many corners,
+/// so that the square roots and divisions run in vectors.
+class Shares {
+ public:
+  void resize(std::size_t corners) {
+    for (Buffer<float>& row : rows_) row.resize(corners);
+  }
+  /// The two sides that leave a corner.
+  void set_sides(std::size_t corner, const glm::vec3& next, const glm::vec3& previous) {
+    for (int axis = 0; axis < 3; ++axis) {
+      rows_[axis][corner] = next[axis];
+      rows_[3 + axis][corner] = previous[axis];
+    }
+  }
+  void compute() {
+    from_sides(rows_[0].size(), rows_[0].data(), rows_[1].data(), rows_[2].data(), rows_[3].data(),
+               rows_[4].data(), rows_[5].data());
+  }
+
+  glm::vec3 normal(std::size_t corner) const {
+    return {rows_[0][corner], rows_[1][corner], rows_[2][corner]};
+  }
+  glm::vec3 weighted(std::size_t corner) const { return normal(corner) * rows_[3][corner]; }
+
+ private:
+  /// Overwrites u with the unit normal and vx with the weight, area × sin(angle / 2). With that,
+  /// large faces stay flat next to small ones, and how a polygon was cut up hardly matters.
+  static void from_sides(std::size_t count, float* __restrict ux, float* __restrict uy,
+                         float* __restrict uz, float* __restrict vx, const float* __restrict vy,
+                         const float* __restrict vz) {
+    constexpr float kTiny = 1e-30F;
+    for (std::size_t i = 0; i < count; ++i) {
+      const glm::vec3 u(ux[i], uy[i], uz[i]);
+      const glm::vec3 v(vx[i], vy[i], vz[i]);
+      const glm::vec3 cross = glm::cross(u, v);
+      const float area = glm::length(cross);
+      const float cosine = glm::dot(u, v) / (std::sqrt(glm::dot(u, u) * glm::dot(v, v)) + kTiny);
+      const float to_unit = 1 / (area + kTiny);
+      ux[i] = cross.x * to_unit;
+      uy[i] = cross.y * to_unit;
+      uz[i] = cross.z * to_unit;
+      vx[i] = area * std::sqrt(std::abs(1 - cosine) + 1e-6F);
+    }
+  }
+
+  std::array<Buffer<float>, 6> rows_;
 };
 
 class NormalMaker {
  public:
   explicit NormalMaker(const Mesh& mesh)
-      : mesh_(mesh), data_(mesh.data()), order_(triangle_order(mesh)) {
+      : mesh_(mesh), data_(mesh.data()), slot_of_(data_.triangles.size()) {
+    // Sides are scaled so that products of four of them stay in a float's range.
     const glm::dvec3 extent = mesh.bounds().extent();
-    to_unit_size_ = static_cast<float>(1 / std::max({extent.x, extent.y, extent.z, 1e-30}));
-    packets_.resize(order_.size() / kPacketSize);
-    if (!packets_.empty()) packets_.back() = {};
+    side_scale_ = static_cast<float>(1e6 / std::max({extent.x, extent.y, extent.z, 1e-30}));
+
+    const MortonOrder& order = triangle_order(mesh);
+    packets_.resize(order.slots.size() / kPacketSize);
+    parallel_ranges(
+        order.clusters.size(), kItemsPerTask / 16, [&](std::size_t begin, std::size_t end) {
+          for (const auto& [first, count] : std::span(order.clusters).subspan(begin, end - begin)) {
+            packets_[(first + count - 1) / kPacketSize] = {};
+            for (std::uint32_t slot = first; slot < first + count; ++slot)
+              slot_of_[order.slots[slot]] = slot;
+          }
+        });
   }
 
   Buffer<NormalPacket> make(Shading shading) && {
@@ -59,8 +108,8 @@ class NormalMaker {
     if (shading == Shading::flat || given) {
       parallel_ranges(data_.triangles.size(), kItemsPerTask,
                       [&](std::size_t begin, std::size_t end) {
-                        for (std::size_t place = begin; place < end; ++place) {
-                          shading == Shading::flat ? store_flat(4 * place) : store_given(4 * place);
+                        for (Corner first = 4 * begin; first < 4 * end; first += 4) {
+                          shading == Shading::flat ? store_flat(first) : store_given(first);
                         }
                       });
     }
@@ -68,105 +117,117 @@ class NormalMaker {
   }
 
  private:
+  using Stored = glm::vec<3, std::int16_t>;
+
+  static Stored stored(const glm::vec3& vector) { return direction_of(vector) * 32767.0F; }
+
   VertexIndex vertex(Corner corner, int ahead = 0) const {
-    return data_.triangles[order_[corner / 4]][(corner % 4 + ahead) % 3];
+    constexpr std::array<std::uint8_t, 5> kAround{0, 1, 2, 0, 1};
+    return data_.triangles[corner / 4][kAround[corner % 4 + ahead]];
   }
 
-  /// The side that leaves a corner, scaled so that products of sides stay in a float's range.
   glm::vec3 side(Corner corner, int ahead) const {
-    return (data_.positions[vertex(corner, ahead)] - data_.positions[vertex(corner)]) *
-           to_unit_size_;
+    return (data_.positions[vertex(corner, ahead)] - data_.positions[vertex(corner)]) * side_scale_;
   }
 
-  void store(Corner corner, const glm::vec3& unit) {
-    auto& rows = packets_[corner / 4 / kPacketSize].corners[corner % 4];
-    for (int axis = 0; axis < 3; ++axis) {
-      rows[axis][corner / 4 % kPacketSize] = static_cast<std::int16_t>(unit[axis] * 32767);
-    }
+  void store(Corner corner, const Stored& normal) {
+    const std::uint32_t slot = slot_of_[corner / 4];
+    auto& rows = packets_[slot / kPacketSize].corners[corner % 4];
+    for (int axis = 0; axis < 3; ++axis) rows[axis][slot % kPacketSize] = normal[axis];
   }
 
   void store_flat(Corner first) {
-    const glm::vec3 normal = direction_of(glm::cross(side(first, 1), side(first, 2)));
+    const Stored normal = stored(glm::cross(side(first, 1), side(first, 2)));
     for (Corner corner = first; corner < first + 3; ++corner) store(corner, normal);
   }
 
   /// Files disagree about which way normals point, so they are turned to agree with the winding.
   void store_given(Corner first) {
-    std::array<glm::vec3, 3> normals{};
-    for (int k = 0; k < 3; ++k) normals[k] = direction_of(data_.normals[vertex(first, k)]);
+    std::array<Stored, 3> normals{};
+    for (int k = 0; k < 3; ++k) normals[k] = stored(data_.normals[vertex(first, k)]);
     const float agreement =
-        glm::dot(normals[0] + normals[1] + normals[2], glm::cross(side(first, 1), side(first, 2)));
+        glm::dot(glm::vec3(normals[0]) + glm::vec3(normals[1]) + glm::vec3(normals[2]),
+                 glm::cross(side(first, 1), side(first, 2)));
     for (int k = 0; k < 3; ++k) {
-      if (normals[k] != glm::vec3(0)) store(first + k, agreement < 0 ? -normals[k] : normals[k]);
+      if (normals[k] != Stored(0)) store(first + k, agreement < 0 ? -normals[k] : normals[k]);
     }
   }
 
-  /// The weight is area × sin(angle / 2): large faces stay flat next to small ones, and the way a
-  /// polygon was cut into triangles hardly matters.
-  Share share(Corner corner) const {
-    const glm::vec3 next = side(corner, 1);
-    const glm::vec3 previous = side(corner, 2);
-    const glm::vec3 cross = glm::cross(next, previous);
-    const float area = glm::length(cross);
-    const float lengths = std::sqrt(glm::dot(next, next) * glm::dot(previous, previous));
-    if (!(area > 0 && lengths > 0)) return {direction_of(cross), 0};
-    const float cosine = glm::dot(next, previous) / lengths;
-    return {cross * (1 / area), area * std::sqrt(std::max(1 - cosine, 1e-6F))};
-  }
+  /// The corners at one position, whose shares start at `first`.
+  void smooth_around(std::span<const Corner> corners, const Shares& shares, std::size_t first) {
+    const std::size_t end = first + corners.size();
+    glm::vec3 sum(0);
+    for (std::size_t i = first; i < end; ++i) sum += shares.weighted(i);
+    const glm::vec3 mean = direction_of(sum);
+    bool has_crease = false;
+    for (std::size_t i = first; i < end; ++i)
+      has_crease |= glm::dot(shares.normal(i), mean) < kHalfSmoothCosine;
 
-  void smooth_around(std::span<const Corner> corners, std::vector<Share>& shares) {
-    shares.resize(corners.size());
-    for (std::size_t i = 0; i < corners.size(); ++i) shares[i] = share(corners[i]);
-    for (std::size_t i = 0; i < corners.size(); ++i) {
-      // A triangle without area can still cover a sample once snapped; it takes every neighbour.
-      const float least = shares[i].normal == glm::vec3(0) ? -1 : kSmoothCosine;
-      glm::vec3 sum(0);
-      const std::size_t end = std::min(corners.size(), i + kNeighbours + 1);
-      for (std::size_t j = i - std::min(i, kNeighbours); j < end; ++j) {
-        if (glm::dot(shares[i].normal, shares[j].normal) >= least) {
-          sum += shares[j].normal * shares[j].weight;
-        }
+    for (std::size_t i = first; i < end; ++i) {
+      // A triangle without area can still cover a sample once snapped; it takes the mean.
+      if (!has_crease || shares.normal(i) == glm::vec3(0)) {
+        store(corners[i - first], mean * 32767.0F);
+        continue;
       }
-      store(corners[i], glm::dot(sum, sum) > 1e-36F ? unit_or_zero(sum) : shares[i].normal);
+      sum = glm::vec3(0);
+      for (std::size_t j = i - std::min(i - first, kNeighbours);
+           j < std::min(end, i + kNeighbours + 1); ++j) {
+        if (glm::dot(shares.normal(i), shares.normal(j)) >= kSmoothCosine)
+          sum += shares.weighted(j);
+      }
+      store(corners[i - first], stored(sum));
     }
   }
 
   void generate() {
-    // A counting sort of the corners by position. Afterwards `ends[v]` is the end of v's corners.
+    // A counting sort by position. Afterwards vertex v has the corners from starts[v] to the next.
     const Buffer<VertexIndex>& welded = welded_vertices(mesh_);
-    const auto for_each_corner = [&](const auto& visit) {
-      for (Corner first = 0; first < 4 * data_.triangles.size(); first += 4) {
-        for (int k = 0; k < 3; ++k) visit(first + k, welded[vertex(first, k)]);
-      }
-    };
-    Buffer<std::uint32_t> ends(welded.size(), 0);
-    for_each_corner([&](Corner /*corner*/, VertexIndex at) { ++ends[at]; });
-    std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0U);
-    Buffer<Corner> corners(3 * data_.triangles.size());
-    for_each_corner([&](Corner corner, VertexIndex at) { corners[ends[at]++] = corner; });
+    Buffer<std::uint32_t> starts(welded.size() + 1, 0);
+    for (const Triangle& triangle : data_.triangles) {
+      for (const VertexIndex at : triangle) ++starts[welded[at]];
+    }
+    std::inclusive_scan(starts.begin(), starts.end(), starts.begin());
+    Buffer<Corner> corners(starts.back());
+    for (Corner triangle = 0; triangle < data_.triangles.size(); ++triangle) {
+      for (int k = 0; k < 3; ++k)
+        corners[--starts[welded[data_.triangles[triangle][k]]]] = 4 * triangle + k;
+    }
 
-    parallel_ranges(ends.size(), kItemsPerTask, [&](std::size_t begin, std::size_t end) {
-      std::vector<Share> shares;
+    parallel_ranges(welded.size(), kItemsPerTask / 4, [&](std::size_t begin, std::size_t end) {
+      const std::span here = std::span(corners).subspan(starts[begin], starts[end] - starts[begin]);
+      Shares shares;
+      shares.resize(here.size());
+      for (std::size_t i = 0; i < here.size(); ++i)
+        shares.set_sides(i, side(here[i], 1), side(here[i], 2));
+      shares.compute();
       for (std::size_t at = begin; at < end; ++at) {
-        const std::size_t first = at == 0 ? 0 : ends[at - 1];
-        smooth_around(std::span(corners).subspan(first, ends[at] - first), shares);
+        const std::size_t first = starts[at] - starts[begin];
+        if (starts[at + 1] > starts[at])
+          smooth_around(here.subspan(first, starts[at + 1] - starts[at]), shares, first);
       }
     });
   }
 
   const Mesh& mesh_;
   const MeshData& data_;
-  const Buffer<std::uint32_t>& order_;
-  float to_unit_size_;
+  float side_scale_;
+  Buffer<std::uint32_t> slot_of_;
   Buffer<NormalPacket> packets_;
 };
 
+bool is_faceted(const NormalPacket& packet) {
+  return packet.corners[0] == packet.corners[1] && packet.corners[0] == packet.corners[2];
+}
+
 }  // namespace
 
-const Buffer<NormalPacket>& corner_normals(const Mesh& mesh, Shading shading) {
+const CornerNormals& corner_normals(const Mesh& mesh, Shading shading) {
   return mesh.cache().get(
-      shading == Shading::flat ? Derived::flat_normals : Derived::smooth_normals,
-      [&] { return NormalMaker(mesh).make(shading); });
+      shading == Shading::flat ? Derived::flat_normals : Derived::smooth_normals, [&] {
+        CornerNormals normals{NormalMaker(mesh).make(shading)};
+        normals.faceted = std::ranges::all_of(normals.packets, is_faceted);
+        return normals;
+      });
 }
 
 }  // namespace pinhole

@@ -10,6 +10,7 @@
 #define HWY_TARGET_INCLUDE "raster/bin_clusters.cpp"
 #include <hwy/foreach_target.h>
 
+#include "raster/footprints-inl.h"
 #include "raster/triangle_source-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -22,11 +23,6 @@ constexpr int kLargeClusterArea = 384 * 384;
 /// Bounds on something in clip space, one thing a lane.
 struct ClipBounds {
   Clip<Floats> low, high;
-};
-
-/// Bounds on the same on the screen.
-struct ScreenBounds {
-  Floats left, top, right, bottom, nearest;
 };
 
 struct Interval {
@@ -88,29 +84,6 @@ HWY_INLINE ScreenBounds screen_bounds(const std::array<Clip<Floats>, 3>& corners
   return bounds;
 }
 
-/// Rectangles of the image's pixels and nearest depths, to be read one lane at a time.
-struct Footprints {
-  /// `margin` is in pixels.
-  HWY_INLINE Footprints(const ScreenBounds& bounds, float margin, Size size) {
-    constexpr float kSnapSlack = 1.0F / 64;
-    const Floats wider = floats(margin + kSnapSlack);
-    const auto width = static_cast<float>(size.width);
-    const auto height = static_cast<float>(size.height);
-    left.set(hn::ConvertTo(kInts, clamp(bounds.left - wider, 0, width)));
-    top.set(hn::ConvertTo(kInts, clamp(bounds.top - wider, 0, height)));
-    right.set(hn::ConvertTo(kInts, clamp(bounds.right + wider + floats(1), 0, width)) - ints(1));
-    bottom.set(hn::ConvertTo(kInts, clamp(bounds.bottom + wider + floats(1), 0, height)) - ints(1));
-    nearest.set(bounds.nearest);
-  }
-
-  HWY_INLINE PixelRect rect(int lane) const {
-    return PixelRect::of(left[lane], top[lane], right[lane], bottom[lane]);
-  }
-
-  Lanes<std::int32_t> left, top, right, bottom;
-  Lanes<float> nearest;
-};
-
 class ClusterBinner {
  public:
   ClusterBinner(const Frame& frame, const ClusterRange& range, Bins& bins)
@@ -139,8 +112,7 @@ class ClusterBinner {
 
       for (unsigned rest = lane_bits(in_view); rest != 0; rest &= rest - 1) {
         const int lane = std::countr_zero(rest);
-        const std::uint32_t first = (base + lane) * clusters.per_cluster;
-        const std::uint32_t count = std::min(clusters.per_cluster, clusters.primitives - first);
+        const auto [first, count] = clusters.ranges[base + lane];
         const PixelRect rect = footprints.rect(lane);
         if ((bounded >> lane & 1) != 0 &&
             (of_points_ || rect.width() * rect.height() <= kLargeClusterArea)) {

@@ -4,6 +4,7 @@
 
 #include "core/parallel.hpp"
 #include "raster/bin_clusters.hpp"
+#include "raster/bin_marks.hpp"
 #include "strokes/stroke_marks.hpp"
 
 namespace pinhole {
@@ -28,7 +29,7 @@ void bin_stroke(Simd simd, const Frame& frame, std::uint32_t index, const Stroke
                 bool over_everything, const LocalBins& local_bins) {
   const Draw& draw = frame.list->draws[index];
   const bool translucent = stroke_is_translucent(draw, stroke);
-  const auto bin_marks = [&](std::span<const Mark> marks) {
+  const auto sink = [&](std::span<const Mark> marks) {
     std::vector<Mark> raised;
     if (over_everything) {
       for (const Mark& mark : marks) {
@@ -37,17 +38,17 @@ void bin_stroke(Simd simd, const Frame& frame, std::uint32_t index, const Stroke
       }
       marks = raised;
     }
-    local_bins().add(marks, frame.sources[index].first_segment, translucent);
+    bin_marks(simd, marks, frame.sources[index].first_segment, translucent, local_bins());
   };
   stroke_marks(*frame.list, draw, stroke, frame.states[index].clip_from_mesh, simd,
-               std::cref(bin_marks));
+               std::cref(sink));
 }
 
 }  // namespace
 
 void bin_draw(Simd simd, const Frame& frame, std::uint32_t draw, const LocalBins& local_bins) {
   const auto bin_all = [&](const Clusters& clusters, Run::Kind kind) {
-    parallel_ranges(clusters.count(), kClustersPerTask,
+    parallel_ranges(clusters.ranges.size(), kClustersPerTask,
                     [&](std::uint32_t first, std::uint32_t end) {
                       bin_clusters(simd, frame, {draw, kind, first, end}, local_bins());
                     });

@@ -58,22 +58,31 @@ class Bins {
   void reset(const BinGrid& grid);
 
   void add(const Run& run) {
-    for (int row = run.rect.top >> grid_.height_bits; row <= run.rect.bottom >> grid_.height_bits;
-         ++row) {
-      for (int column = run.rect.left >> grid_.width_bits;
-           column <= run.rect.right >> grid_.width_bits; ++column) {
-        bins_[row * grid_.columns + column].runs.push_back(run);
-      }
-    }
+    for_bins_under(run.rect, [&](Bin& bin) { bin.runs.push_back(run); });
   }
-  /// `first_order` is added to each `sequence`.
-  void add(std::span<const Mark> marks, std::uint32_t first_order, bool translucent);
+  void add(const Mark& mark, std::uint32_t order, bool translucent, const PixelRect& rect) {
+    for_bins_under(rect, [&](Bin& bin) {
+      Mark& added = (translucent ? bin.translucent_marks : bin.opaque_marks).emplace_back(mark);
+      added.sequence = order;
+    });
+  }
+  const BinGrid& grid() const { return grid_; }
   /// A copy that lasts until `reset`.
   const ClippedTriangle* keep(const ClippedTriangle& part) { return &parts_.emplace_back(part); }
 
   const Bin& operator[](int bin) const { return bins_[bin]; }
 
  private:
+  template <class Visit>
+  void for_bins_under(const PixelRect& rect, const Visit& visit) {
+    const int left = rect.left >> grid_.width_bits;
+    const int right = rect.right >> grid_.width_bits;
+    for (int row = rect.top >> grid_.height_bits, last = rect.bottom >> grid_.height_bits;
+         row <= last; ++row) {
+      for (int column = left; column <= right; ++column) visit(bins_[row * grid_.columns + column]);
+    }
+  }
+
   BinGrid grid_;
   std::vector<Bin> bins_;
   std::deque<ClippedTriangle> parts_;

@@ -23,7 +23,7 @@ HWY_INLINE void prefetch(const Packet* packets, const Run& run) {
   if (packets == nullptr) return;
   const auto* bytes = reinterpret_cast<const char*>(packets + run.first / kPacketSize);
   const std::size_t size = packets_for(run.count) * sizeof(Packet);
-  for (std::size_t line = 0; line < size; line += 64) __builtin_prefetch(bytes + line, 0, 2);
+  for (std::size_t line = 0; line < size; line += 64) __builtin_prefetch(bytes + line);
 }
 
 HWY_INLINE void prefetch(const Frame& frame, const Run& run) {

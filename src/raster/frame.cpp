@@ -47,15 +47,18 @@ Shader shader_for(const Draw& draw, bool any_positional_lamp) {
 
 FaceSource face_source(const Draw& draw, const Shader& shader, ShaderIndex index) {
   const Mesh& mesh = *draw.mesh;
-  FaceSource faces{.triangles = triangle_order(mesh).data(), .shader = index};
+  FaceSource faces{.triangles = triangle_order(mesh).slots.data(), .shader = index};
   // Normals first: making them takes scratch memory, which is free again before the rest is built.
-  if (shader.lit) faces.normals = corner_normals(mesh, draw.surface.shading).data();
+  if (shader.lit) faces.normals = corner_normals(mesh, draw.surface.shading).packets.data();
   faces.clusters = &triangle_clusters(mesh);
   if (shader.has_colors) faces.colors = corner_colors(mesh).data();
   const std::array maps{shader.texture, shader.emissive_texture};
   for (std::size_t k = 0; k < maps.size(); ++k) {
     if (maps[k] != nullptr) faces.uvs[k] = corner_uvs(mesh, maps[k]->uv_set).data();
   }
+  faces.lit_once = shader.lit && !shader.has_positions && !shader.has_levels() &&
+                   !shader.has_uvs() && shader.alpha_cutoff <= 1 &&
+                   corner_normals(mesh, draw.surface.shading).faceted;
   const bool any_alpha = (shader.has_colors && mesh.has_translucent_colors()) ||
                          (shader.texture != nullptr && shader.texture->texture->is_translucent());
   faces.has_alpha = shader.cuts_alpha

@@ -25,6 +25,8 @@ struct FaceSource {
   const ColorPacket* colors = nullptr;
   std::array<const UvPacket*, 2> uvs{};  ///< For the texture and the emissive texture.
   ShaderIndex shader = kFlatShader;
+  /// Each triangle has one colour all over, which is found at set-up rather than at every pixel.
+  bool lit_once = false;
   bool has_alpha = false;  ///< Whether colours or texture can let anything show through.
 };
 

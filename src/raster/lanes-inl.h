@@ -164,6 +164,19 @@ struct Quads {
   Floats x, y, z, w;
 };
 
+HWY_INLINE Quads operator-(const Quads& a, const Quads& b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w};
+}
+HWY_INLINE Quads operator+(const Quads& a, const Quads& b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
+}
+HWY_INLINE Quads operator*(const Quads& a, Floats factor) {
+  return {a.x * factor, a.y * factor, a.z * factor, a.w * factor};
+}
+HWY_INLINE Quads product(const Quads& a, const Quads& b) {
+  return {a.x * b.x, a.y * b.y, a.z * b.z, a.w * b.w};
+}
+
 /// Transposes each 4×4 block of words.
 HWY_INLINE Quads transpose(const Quads& in) {
   const hn::Repartition<std::uint64_t, decltype(kFloats)> pairs;

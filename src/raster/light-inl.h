@@ -9,6 +9,7 @@
 
 #include "raster/frame.hpp"
 #include "raster/lanes-inl.h"
+#include "raster/srgb-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
@@ -27,6 +28,12 @@ HWY_INLINE Vectors operator+(const Vectors& a, const Vectors& b) {
 }
 HWY_INLINE Vectors operator*(const Vectors& a, Floats factor) {
   return {a.x * factor, a.y * factor, a.z * factor};
+}
+HWY_INLINE Vectors product(const Vectors& a, const Vectors& b) {
+  return {a.x * b.x, a.y * b.y, a.z * b.z};
+}
+HWY_INLINE Vectors xyz(const Quads& quads) {
+  return {quads.x, quads.y, quads.z};
 }
 HWY_INLINE Floats dot(const Vectors& a, const Vectors& b) {
   return a.x * b.x + a.y * b.y + a.z * b.z;
@@ -68,6 +75,12 @@ HWY_INLINE Light light_at(const Frame& frame, const Shader& shader, const Vector
     }
   }
   return light;
+}
+
+/// Levels of 255.
+HWY_INLINE Quads encoded(const Vectors& radiance, Floats alpha) {
+  return {encode_srgb(clamp(radiance.x, 0, 1)), encode_srgb(clamp(radiance.y, 0, 1)),
+          encode_srgb(clamp(radiance.z, 0, 1)), alpha};
 }
 
 }  // namespace pinhole::HWY_NAMESPACE

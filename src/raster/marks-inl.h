@@ -9,6 +9,7 @@
 
 #include "raster/bins.hpp"
 #include "raster/cover_large-inl.h"
+#include "raster/mark_lanes-inl.h"
 #include "raster/records-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -44,34 +45,29 @@ HWY_INLINE bool cover_marks(Primitives<4>& marks, Mask lanes, const SampleGrid& 
   return passed;
 }
 
-/// At most a vector of marks.
+/// The first vector of marks.
 HWY_INLINE void draw_mark_lanes(const Frame& frame, std::span<const Mark> source, Tile& tile,
                                 const OpaqueTarget& target) {
-  static_assert(sizeof(Mark) == 16 * sizeof(float));
-  const float* quads = source.front().x.data();
-  const int count = static_cast<int>(source.size());
-  Lanes<std::int32_t> places;
-  places.set(hn::ShiftLeft<4>(hn::Min(hn::Iota(kInts, 0), ints(count - 1))));
-
-  const Quads x = gather_quads(quads, places.values.data());
-  const Quads y = gather_quads(quads + 4, places.values.data());
+  const MarkLanes lanes_of(source);
+  const Quads x = lanes_of.x();
+  const Quads y = lanes_of.y();
   const int left = tile.rect.left;
   const int top = tile.rect.top;
   Primitives<4> marks;
   marks.outline = {{snap(x.x, left), snap(x.y, left), snap(x.z, left), snap(x.w, left)},
                    {snap(y.x, top), snap(y.y, top), snap(y.z, top), snap(y.w, top)}};
   marks.box = pixel_box(marks.outline, frame.grid, tile.rect);
-  const Mask lanes = hn::And(lanes_between(0, count), marks.box.holds_samples());
+  const Mask lanes = hn::And(lanes_of.in_use(), marks.box.holds_samples());
   if (!any(lanes)) return;
 
-  const Quads depth = gather_quads(quads + 8, places.values.data());
+  const Quads depth = lanes_of.depth_plane();
   const Floats per_step = floats(1.0F / (1 << kStepBits));
   marks.plane = {in_steps(marks.outline.x[0]),
                  in_steps(marks.outline.y[0]),
                  depth.x,
                  {depth.y * per_step, depth.z * per_step},
                  depth.w};
-  const Quads color_and_order = gather_quads(quads + 12, places.values.data());
+  const Quads color_and_order = lanes_of.color_and_order();
   marks.records =
       open_records(tile, flat_identity(bits_of(color_and_order.y), bits_of(color_and_order.x)));
   if (cover_marks(marks, lanes, frame.grid, target)) {
@@ -83,9 +79,7 @@ HWY_INLINE void draw_mark_lanes(const Frame& frame, std::span<const Mark> source
 HWY_NOINLINE inline void draw_marks(const Frame& frame, std::span<const Mark> marks, Tile& tile,
                                     const OpaqueTarget& target) {
   for (std::size_t first = 0; first < marks.size(); first += kLanes) {
-    draw_mark_lanes(frame,
-                    marks.subspan(first, std::min<std::size_t>(kLanes, marks.size() - first)), tile,
-                    target);
+    draw_mark_lanes(frame, marks.subspan(first), tile, target);
   }
 }
 

@@ -7,6 +7,7 @@
 #define PINHOLE_RASTER_RECORDS_INL_H
 #endif
 
+#include "raster/light-inl.h"
 #include "raster/setup-inl.h"
 #include "raster/triangle_source-inl.h"
 
@@ -29,14 +30,11 @@ HWY_INLINE Quads flat_identity(Ints order, Ints color) {
           floats(0)};
 }
 
-HWY_INLINE Quads operator-(const Quads& a, const Quads& b) {
-  return {a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w};
-}
-HWY_INLINE Quads operator+(const Quads& a, const Quads& b) {
-  return {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
-}
-HWY_INLINE Quads operator*(const Quads& a, Floats factor) {
-  return {a.x * factor, a.y * factor, a.z * factor, a.w * factor};
+/// A record's colour with 16-bit channels, from 0 to 1.
+HWY_INLINE Quads wide_color(Ints red_green, Ints blue_alpha) {
+  return Quads{to_floats(red_green & ints(0xFFFF)), to_floats(top_bits<16>(red_green)),
+               to_floats(blue_alpha & ints(0xFFFF)), to_floats(top_bits<16>(blue_alpha))} *
+         floats(1.0F / 65535);
 }
 
 /// Perspective-correct interpolation: value / w is linear on the screen, and so is 1 / w. Taking
@@ -104,6 +102,18 @@ HWY_INLINE int write_varyings(const Frame& frame, const TriangleSource& source,
                               const std::array<Ndc<Floats>, 3>& ndc, float* records) {
   if (source.faces.shader == kFlatShader) return 1;
   const Shader& shader = frame.shaders[source.faces.shader];
+  if (source.faces.lit_once) {
+    const Quads identity = source.identity();
+    const Quads color = wide_color(bits_of(identity.z), bits_of(identity.w));
+    const Vectors normal = normalize(xyz(source.normal(0, facing_sign(frame, ndc))));
+    const Vectors radiance = product(xyz(color), light_at(frame, shader, normal, normal).diffuse) +
+                             broadcast(shader.emissive);
+    store_quads(
+        flat_identity(bits_of(identity.x), pack_levels(encoded(radiance, floats(255) * color.w))),
+        records);
+    return 1;
+  }
+
   const RecordLayout layout(shader);
   const VaryingWriter writer(outline, area, ndc, source.part, records);
   if (shader.lit) {

@@ -9,8 +9,6 @@
 #endif
 
 #include "raster/interpolate-inl.h"
-#include "raster/light-inl.h"
-#include "raster/srgb-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
@@ -32,13 +30,6 @@ struct Pixels {
   Batch<Place> places;
   int count = 0;
 };
-
-/// From 0 to 1.
-HWY_INLINE Quads wide_color(Ints red_green, Ints blue_alpha) {
-  return Quads{to_floats(red_green & ints(0xFFFF)), to_floats(top_bits<16>(red_green)),
-               to_floats(blue_alpha & ints(0xFFFF)), to_floats(top_bits<16>(blue_alpha))} *
-         floats(1.0F / 65535);
-}
 
 class BatchShader {
  public:
@@ -131,7 +122,7 @@ class BatchShader {
     interpolate(shader, pixels, work);
     if (shader.texture != nullptr) apply_texture(shader, work.count);
     if (shader.emissive_texture != nullptr)
-      sample(*shader.emissive_texture, emissive_points_, work.count);
+      sample_texture(*shader.emissive_texture, emissive_points_, work.count, texels_);
     if (shader.lit) apply_lights(shader, work);
     finish(shader, work);
   }
@@ -157,15 +148,8 @@ class BatchShader {
     }
   }
 
-  /// Into `texels_`.
-  HWY_NOINLINE void sample(const TextureMap& map, const Batch<TexturePoint>& points, int count) {
-    for (int i = 0; i < count; ++i) plan_reads(map, points[i], reads_[i]);
-    const Texture::Column* columns = map.texture->columns().data();
-    for (int i = 0; i < count; ++i) texels_[i] = read_texels(columns, reads_[i]);
-  }
-
   HWY_INLINE void apply_texture(const Shader& shader, int count) {
-    sample(*shader.texture, texture_points_, count);
+    sample_texture(*shader.texture, texture_points_, count, texels_);
     for (int i = 0; i < count; ++i) {
       const Quads texel = unpack_levels(texels_[i]);
       levels_[i] = shader.has_colors ? product(levels_[i] * floats(1.0F / 255), texel) : texel;
@@ -186,7 +170,7 @@ class BatchShader {
           emitted = product(emitted, decoded(unpack_levels(texels_[i])));
         radiance = radiance + (light.specular + emitted);
       }
-      radiance_[i] = {clamp(radiance.x, 0, 1), clamp(radiance.y, 0, 1), clamp(radiance.z, 0, 1)};
+      radiance_[i] = radiance;
     }
   }
 
@@ -202,24 +186,14 @@ class BatchShader {
         levels.w = hn::IfThenElseZero(is_kept, floats(255));
       }
       levels = product(levels, work.color(i));
-      if (shader.lit) {
-        levels = {encode_srgb(radiance_[i].x), encode_srgb(radiance_[i].y),
-                  encode_srgb(radiance_[i].z), levels.w};
-      }
+      if (shader.lit) levels = encoded(radiance_[i], levels.w);
       work.put(i, pack_levels(levels));
     }
   }
 
-  static HWY_INLINE Vectors xyz(const Quads& quads) { return {quads.x, quads.y, quads.z}; }
   static HWY_INLINE Vectors decoded(const Quads& levels) {
     const Quads encoded = levels * floats(1.0F / 255);
     return {decode_srgb(encoded.x), decode_srgb(encoded.y), decode_srgb(encoded.z)};
-  }
-  static HWY_INLINE Quads product(const Quads& a, const Quads& b) {
-    return {a.x * b.x, a.y * b.y, a.z * b.z, a.w * b.w};
-  }
-  static HWY_INLINE Vectors product(const Vectors& a, const Vectors& b) {
-    return {a.x * b.x, a.y * b.y, a.z * b.z};
   }
 
   const Frame& frame_;
@@ -228,7 +202,7 @@ class BatchShader {
   Batch<Vectors> normals_, positions_, radiance_;
   Batch<Quads> levels_;  ///< The mesh's colour times the texture's, from 0 to 255.
   Batch<TexturePoint> texture_points_, emissive_points_;
-  Batch<TextureReads> reads_;
+
   Batch<Ints> texels_;
 };
 

@@ -20,7 +20,7 @@ struct TexturePoint {
 };
 
 /// Two channels of a colour in the 16-bit halves of each lane.
-using ChannelPairs = hn::Vec<hn::Repartition<std::uint16_t, decltype(kInts)>>;
+using ChannelPairs = hn::Vec<hn::Repartition<std::int16_t, decltype(kInts)>>;
 constexpr hn::DFromV<ChannelPairs> kChannelPairs;
 
 struct Texels {
@@ -28,19 +28,20 @@ struct Texels {
 };
 
 HWY_INLINE Texels split_channels(Floats rgba8) {
-  const ChannelPairs words = hn::BitCast(kChannelPairs, rgba8);
-  return {words & hn::Set(kChannelPairs, 255), hn::ShiftRight<8>(words)};
+  const hn::RebindToUnsigned<decltype(kChannelPairs)> halves;
+  return {hn::BitCast(kChannelPairs, bits_of(rgba8) & ints(0x00FF00FF)),
+          hn::BitCast(kChannelPairs, hn::ShiftRight<8>(hn::BitCast(halves, rgba8)))};
 }
 
-/// `weight` is the share of `to`, out of 256. Differences wrap around, and the sum undoes that.
-HWY_INLINE Texels mix(const Texels& from, const Texels& to, Ints weight) {
-  const ChannelPairs share = hn::BitCast(kChannelPairs, weight | hn::ShiftLeft<16>(weight));
-  const ChannelPairs half = hn::Set(kChannelPairs, 128);
-  const ChannelPairs low_byte = hn::Set(kChannelPairs, 255);
-  return {
-      (from.red_blue + hn::ShiftRight<8>((to.red_blue - from.red_blue) * share + half)) & low_byte,
-      (from.green_alpha + hn::ShiftRight<8>((to.green_alpha - from.green_alpha) * share + half)) &
-          low_byte};
+/// The last eight bits of a number, as a share out of 2¹⁵ for both halves.
+HWY_INLINE ChannelPairs weight_from(Ints fixed_point) {
+  const Ints weight = fixed_point & ints(255);
+  return hn::BitCast(kChannelPairs, hn::ShiftLeft<7>(weight) | hn::ShiftLeft<23>(weight));
+}
+
+HWY_INLINE Texels mix(const Texels& from, const Texels& to, ChannelPairs weight) {
+  return {from.red_blue + hn::MulFixedPoint15(to.red_blue - from.red_blue, weight),
+          from.green_alpha + hn::MulFixedPoint15(to.green_alpha - from.green_alpha, weight)};
 }
 
 /// Into 0 to 1.
@@ -64,58 +65,55 @@ HWY_INLINE Ints level_of_detail(const TexturePoint& point, Size size) {
   return hn::ShiftRight<16>(bits_of(squared) - bits_of(floats(1)));
 }
 
-/// The position among a level's texel centres, in 1/256 texel.
-HWY_INLINE Ints texel_position(Floats wrapped, Ints side, Wrap mode, Mask nearest) {
-  const Ints last = hn::ShiftLeft<8>(side - ints(1));
-  const Ints from_border = round_to_ints(wrapped * to_floats(hn::ShiftLeft<8>(side)));
-  const Ints between = from_border - ints(128);
-  return select(nearest, hn::Min(from_border & ints(~255), last),
-                mode == Wrap::repeat ? between : hn::Clamp(between, ints(0), last));
+/// What is settled for a pixel before any level is read.
+struct TextureLookup {
+  Floats u, v;         ///< Wrapped.
+  Ints detail;         ///< In 1/256 level.
+  Ints fraction_mask;  ///< Keeps a position's fraction, unless the nearest texel is wanted.
+};
+
+HWY_INLINE TextureLookup look_up(const TextureMap& map, const TexturePoint& point) {
+  const std::vector<Size>& levels = map.texture->levels();
+  const Ints detail = level_of_detail(point, levels.front());
+  const int last_level = map.mip == MipFilter::none ? 0 : static_cast<int>(levels.size()) - 1;
+  const int between_levels = map.mip == MipFilter::nearest ? 255 : 0;
+  return {wrap(point.u, map.wrap_u), wrap(point.v, map.wrap_v),
+          hn::Min(hn::AndNot(ints(between_levels), detail + ints(between_levels & 128)),
+                  ints(last_level << 8)),
+          select(detail > ints(0), ints(map.minify == Filter::nearest ? ~255 : ~0),
+                 ints(map.magnify == Filter::nearest ? ~255 : ~0))};
+}
+
+/// The position among a level's texel centres, in 1/256 texel. `side` is in 1/256 texel too.
+HWY_INLINE Ints texel_position(Floats wrapped, Ints side, Wrap mode, Ints fraction_mask) {
+  // Filtering starts half a texel back, and under `repeat` it may reach into the border.
+  const Ints half = fraction_mask & ints(128);
+  const Ints overhang = mode == Wrap::repeat ? half : ints(0);
+  const Ints position = (round_to_ints(wrapped * to_floats(side)) - half) & fraction_mask;
+  return hn::Clamp(position, hn::Neg(overhang), side - ints(256) + overhang);
 }
 
 /// The 2×2 texels to read from one level, and their weights.
 struct Footprint {
   Lanes<std::int32_t> columns;
-  Ints toward_right, toward_lower;
+  ChannelPairs toward_right, toward_lower;
 };
 
-HWY_INLINE void find_footprint(const TextureMap& map, Ints level, Floats u, Floats v, Mask nearest,
+/// `round_up` chooses the coarser of the two levels around the level of detail.
+HWY_INLINE void find_footprint(const TextureMap& map, const TextureLookup& lookup, bool round_up,
                                Footprint& footprint) {
   const Size base = map.texture->levels().front();
+  const Ints level = hn::ShiftRight<8>(lookup.detail + ints(round_up ? 255 : 0));
   const Ints width = hn::Max(ints(base.width) >> level, ints(1));
-  const Ints x = texel_position(u, width, map.wrap_u, nearest);
+  const Ints height = hn::Max(ints(base.height) >> level, ints(1));
+  const Ints x =
+      texel_position(lookup.u, hn::ShiftLeft<8>(width), map.wrap_u, lookup.fraction_mask);
   const Ints y =
-      texel_position(v, hn::Max(ints(base.height) >> level, ints(1)), map.wrap_v, nearest);
-  footprint.columns.set(look_up(map.texture->first_columns(), level) +
-                        (hn::ShiftRight<8>(y) + ints(1)) * (width + ints(2)) +
-                        hn::ShiftRight<8>(x) + ints(1));
-  footprint.toward_right = x & ints(255);
-  footprint.toward_lower = y & ints(255);
-}
-
-/// Where a pixel reads a texture: in two levels, with the share of the coarser out of 256.
-struct TextureReads {
-  Footprint finer, coarser;
-  Ints toward_coarser;
-};
-
-HWY_INLINE void plan_reads(const TextureMap& map, const TexturePoint& point, TextureReads& reads) {
-  const std::vector<Size>& levels = map.texture->levels();
-  Ints detail = level_of_detail(point, levels.front());
-  const Mask minified = detail > ints(0);
-  const Mask nearest = hn::Or(map.minify == Filter::nearest ? minified : no_lanes(),
-                              map.magnify == Filter::nearest ? hn::Not(minified) : no_lanes());
-  if (map.mip == MipFilter::nearest) detail = (detail + ints(128)) & ints(~255);
-  const int last_level = map.mip == MipFilter::none ? 0 : static_cast<int>(levels.size()) - 1;
-  detail = hn::Min(detail, ints(last_level << 8));
-
-  const Floats u = wrap(point.u, map.wrap_u);
-  const Floats v = wrap(point.v, map.wrap_v);
-  find_footprint(map, hn::ShiftRight<8>(detail), u, v, nearest, reads.finer);
-  reads.toward_coarser = detail & ints(255);
-  if (any(reads.toward_coarser > ints(0))) {
-    find_footprint(map, hn::ShiftRight<8>(detail + ints(255)), u, v, nearest, reads.coarser);
-  }
+      texel_position(lookup.v, hn::ShiftLeft<8>(height), map.wrap_v, lookup.fraction_mask);
+  footprint.columns.set(look_up(map.texture->first_columns(), level) + hn::ShiftRight<8>(x) +
+                        ints(1) + (hn::ShiftRight<8>(y) + ints(1)) * (width + ints(2)));
+  footprint.toward_right = weight_from(x);
+  footprint.toward_lower = weight_from(y);
 }
 
 HWY_INLINE Texels filter(const Texture::Column* columns, const Footprint& footprint) {
@@ -127,13 +125,32 @@ HWY_INLINE Texels filter(const Texture::Column* columns, const Footprint& footpr
   return mix(left, right, footprint.toward_right);
 }
 
-/// RGBA8 words.
-HWY_INLINE Ints read_texels(const Texture::Column* columns, const TextureReads& reads) {
-  Texels texels = filter(columns, reads.finer);
-  if (any(reads.toward_coarser > ints(0))) {
-    texels = mix(texels, filter(columns, reads.coarser), reads.toward_coarser);
+/// Gives RGBA8 words for at most `Most` vectors of points.
+template <std::size_t Most>
+HWY_NOINLINE void sample_texture(const TextureMap& map,
+                                 const std::array<TexturePoint, Most>& points, int count,
+                                 std::array<Ints, Most>& colors) {
+  std::array<TextureLookup, Most> lookups;
+  Ints between_levels = ints(0);
+  for (int i = 0; i < count; ++i) {
+    lookups[i] = look_up(map, points[i]);
+    between_levels = between_levels | (lookups[i].detail & ints(255));
   }
-  return hn::BitCast(kInts, texels.red_blue | hn::ShiftLeft<8>(texels.green_alpha));
+
+  std::array<Footprint, Most> footprints;
+  std::array<Texels, Most> texels;
+  const Texture::Column* columns = map.texture->columns().data();
+  for (int i = 0; i < count; ++i) find_footprint(map, lookups[i], false, footprints[i]);
+  for (int i = 0; i < count; ++i) texels[i] = filter(columns, footprints[i]);
+  if (any(between_levels > ints(0))) {
+    for (int i = 0; i < count; ++i) find_footprint(map, lookups[i], true, footprints[i]);
+    for (int i = 0; i < count; ++i) {
+      texels[i] = mix(texels[i], filter(columns, footprints[i]), weight_from(lookups[i].detail));
+    }
+  }
+  for (int i = 0; i < count; ++i) {
+    colors[i] = hn::BitCast(kInts, texels[i].red_blue | hn::ShiftLeft<8>(texels[i].green_alpha));
+  }
 }
 
 }  // namespace pinhole::HWY_NAMESPACE

@@ -140,7 +140,8 @@ class ScalarRenderer {
     const MeshData& mesh = list_.draws[draw].mesh->data();
     const FaceSource& faces = frame_.face_sources[frame_.sources[draw].faces];
     std::vector<ClippedTriangle> parts;
-    for (std::size_t place = 0; place < mesh.triangles.size(); ++place) {
+    for (std::size_t place = 0; place < faces.clusters->positions.size() * kPacketSize; ++place) {
+      if (place > 0 && faces.triangles[place] == faces.triangles[place - 1]) continue;  // Padding.
       std::array<Clip<float>, 3> clip{};
       for (int k = 0; k < 3; ++k) {
         const glm::vec3 position = mesh.positions[mesh.triangles[faces.triangles[place]][k]];

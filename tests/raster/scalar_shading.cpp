@@ -165,15 +165,15 @@ class ScalarShader {
     const glm::vec4 u = triangle_.ndc[1] - triangle_.ndc[0];
     const glm::vec4 v = triangle_.ndc[2] - triangle_.ndc[0];
     const float sign = (u.x * v.y < u.y * v.x ? 1.0F : -1.0F) * frame_.clockwise_normal_sign;
-    return normalize(interpolate(triangle_, center_, [&](int k) {
-                       const auto& rows = faces_.normals[packet_].corners[k];
-                       const glm::vec3 stored =
-                           glm::vec3(rows[0][lane_], rows[1][lane_], rows[2][lane_]) * sign;
-                       glm::vec4 turned(0);
-                       for (int c = 0; c < 3; ++c)
-                         turned[c] = dot(as_vector(state_.normal_rows[c]), stored);
-                       return turned;
-                     }).value);
+    const auto at_corner = [&](int k) {
+      const auto& rows = faces_.normals[packet_].corners[k];
+      const glm::vec3 stored = glm::vec3(rows[0][lane_], rows[1][lane_], rows[2][lane_]) * sign;
+      glm::vec4 turned(0);
+      for (int c = 0; c < 3; ++c) turned[c] = dot(as_vector(state_.normal_rows[c]), stored);
+      return turned;
+    };
+    return normalize(faces_.lit_once ? at_corner(0)
+                                     : interpolate(triangle_, center_, at_corner).value);
   }
 
   glm::vec3 position() const {
