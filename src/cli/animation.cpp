@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "cli/console.hpp"
 #include "cli/interruption.hpp"
 #include "cli/progress.hpp"
 #include "scene/draw_summary.hpp"
@@ -44,9 +45,10 @@ std::string Animation::play(std::span<const Moment> moments, const std::string& 
   }
   if (options.stats) {
     const double seconds = std::chrono::duration<double>(Clock::now() - start).count();
-    fmt::print(stderr, "{}: {}x{}, {} {} in {:.3f} s, {:.1f} a second, {} threads\n",
-               loaded.job.name, loaded.scene.size().width, loaded.scene.size().height,
-               moments.size(), unit, seconds, moments.size() / seconds, usable_threads());
+    print_note(fmt::format("{}: {}x{}, {} {} in {:.3f} s, {:.1f} a second, {} threads",
+                           loaded.job.name, loaded.scene.size().width, loaded.scene.size().height,
+                           moments.size(), unit, seconds, moments.size() / seconds,
+                           usable_threads()));
   }
   return anything_visible ? "" : why_first_is_blank;
 }

@@ -132,9 +132,8 @@ ExitStatus check(CheckOptions& options) {
         checker.unbounded_goldens()));
   }
   if (status == ExitStatus::difference) {
-    std::fflush(stdout);
-    fmt::print(stderr, "The new images are in {}; --update accepts them.\n",
-               options.failures.string());
+    print_note(
+        fmt::format("The new images are in {}; --update accepts them.", options.failures.string()));
   }
   return status;
 }

@@ -6,6 +6,7 @@
 // under NO_COLOR.
 namespace pinhole::cli {
 
+void print_note(std::string_view message);
 void print_error(std::string_view message);
 void print_warning(std::string_view message);
 

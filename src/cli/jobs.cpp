@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <set>
 
+#include "cli/console.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "core/spelling.hpp"
@@ -126,7 +127,7 @@ void drop_bystanders(std::vector<Candidate>& candidates, const SceneOptions& opt
   for (const Candidate& candidate : candidates) {
     for (const fs::path& path : candidate.job.references) referred.insert(real_path(path));
     if (candidate.is_other_json && !options.quiet) {
-      fmt::print(stderr, "skipped {}: it has no \"objects\"\n", candidate.job.label());
+      print_note(fmt::format("skipped {}: it has no \"objects\"", candidate.job.label()));
     }
   }
   std::erase_if(candidates, [&](const Candidate& candidate) {

@@ -1,3 +1,4 @@
+#include "cli/console.hpp"
 #include "cli/loaded_job.hpp"
 #include "scene/draw_summary.hpp"
 
@@ -6,11 +7,11 @@ namespace {
 
 void print_stats(const LoadedJob& loaded, const DrawList& list, double scene_ms, double draw_ms) {
   const DrawCounts counts = count_elements(list.draws);
-  fmt::print(stderr,
-             "{}: {}x{}, {} samples, {} meshes, {} vertices, {} triangles; scene {:.2f} ms, "
-             "drawing {:.2f} ms\n",
-             loaded.job.name, list.size.width, list.size.height, list.samples, list.draws.size(),
-             counts.vertices, counts.triangles, scene_ms, draw_ms);
+  print_note(
+      fmt::format("{}: {}x{}, {} samples, {} meshes, {} vertices, {} triangles; scene {:.2f} ms, "
+                  "drawing {:.2f} ms",
+                  loaded.job.name, list.size.width, list.size.height, list.samples,
+                  list.draws.size(), counts.vertices, counts.triangles, scene_ms, draw_ms));
 }
 
 }  // namespace

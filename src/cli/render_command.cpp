@@ -80,7 +80,7 @@ ExitStatus run_render(const RenderRequest& request) {
       print_error(error.what());
     }
     std::fflush(stdout);
-    if (!request.scene.quiet) fmt::print(stderr, "watching for changes; Ctrl-C stops\n");
+    if (!request.scene.quiet) print_note("watching for changes; Ctrl-C stops");
     return files_read;
   });
 }
