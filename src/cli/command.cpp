@@ -45,15 +45,15 @@ void add_command(CLI::App& program, const Command& command) {
 }  // namespace
 
 ExitStatus run_command_line(const std::vector<Command>& commands, int argc, char** argv) {
-  CLI::App program("pinhole renders scenes and models to images on the CPU, and compares images.",
-                   "pinhole");
+  CLI::App program(kProgramSummary, "pinhole");
   program.set_version_flag("--version", "pinhole " PINHOLE_VERSION);
   program.footer(
       "Examples:\n"
       "  pinhole render scenes/f.json\n"
       "  pinhole check scenes --golden tests/golden\n"
       "  pinhole animate part.stl --turntable -o spin.mp4\n\n"
-      "Exit status: 0 success or no difference, 1 a difference, 2 an error.");
+      "Exit status: " +
+      std::string(kExitStatusSummary));
   program.require_subcommand(0, 1);
   for (const Command& command : commands) add_command(program, command);
 

@@ -8,6 +8,11 @@
 // are all made from it, and only one file pays for compiling CLI11.
 namespace pinhole::cli {
 
+inline constexpr const char* kProgramSummary =
+    "pinhole renders scenes and models to images on the CPU, and compares images.";
+inline constexpr const char* kExitStatusSummary =
+    "0 success or no difference, 1 a difference, 2 an error.";
+
 enum class ExitStatus { success = 0, difference = 1, error = 2 };
 
 struct Option {

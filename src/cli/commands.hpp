@@ -13,4 +13,8 @@ Command check_command();
 Command schema_command();
 Command info_command();
 
+/// These describe `commands` as it is when they run, themselves included.
+Command completion_command(const std::vector<Command>& commands);
+Command man_command(const std::vector<Command>& commands);
+
 }  // namespace pinhole::cli

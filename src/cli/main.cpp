@@ -9,12 +9,16 @@
 int main(int argc, char** argv) {
   using namespace pinhole::cli;
   try {
-    const std::vector<Command> commands{
+    std::vector<Command> commands{
         render_command(), compare_command(), inspect_command(), animate_command(),
         diff_command(),   check_command(),   schema_command(),  info_command(),
     };
+    commands.push_back(completion_command(commands));
+    commands.push_back(man_command(commands));
     const ExitStatus status = run_command_line(commands, argc, argv);
-    if (std::fflush(stdout) != 0) pinhole::fail("cannot write to standard output");
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+      pinhole::fail("cannot write to standard output");
+    }
     return static_cast<int>(status);
   } catch (const std::bad_alloc&) {
     print_error("out of memory");
