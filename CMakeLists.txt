@@ -4,6 +4,7 @@ project(pinhole VERSION 0.1.0 DESCRIPTION "A fast, exact software rasterizer" LA
 option(PINHOLE_ASSIMP "Read 3MF, FBX, DAE and other formats through Assimp" OFF)
 option(PINHOLE_PROGRAM "Build the command-line program" ${PROJECT_IS_TOP_LEVEL})
 option(PINHOLE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PINHOLE_INSTALL "Provide install rules" ${PROJECT_IS_TOP_LEVEL})
 option(PINHOLE_BENCH "Build the benchmarks, which need their peers" OFF)
 option(PINHOLE_WERROR "Treat warnings as errors" OFF)
 
@@ -44,7 +45,12 @@ target_compile_features(pinhole PUBLIC cxx_std_20)
 target_include_directories(pinhole PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(pinhole PUBLIC glm::glm
-  PRIVATE $<BUILD_INTERFACE:pinhole_private> TBB::tbb PkgConfig::sleef)
+  PRIVATE $<BUILD_INTERFACE:pinhole_private> TBB::tbb $<BUILD_INTERFACE:PkgConfig::sleef>)
+# Another project may put the library into a shared one. Hidden symbols can still be inlined.
+if(NOT PROJECT_IS_TOP_LEVEL OR CMAKE_POSITION_INDEPENDENT_CODE)
+  set_target_properties(pinhole PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+endif()
 
 include(cmake/image_libraries.cmake)
 include(cmake/model_libraries.cmake)
@@ -60,6 +66,9 @@ endif()
 if(PINHOLE_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(PINHOLE_INSTALL)
+  include(cmake/install.cmake)
 endif()
 if(PINHOLE_BENCH)
   add_subdirectory(bench)

@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.25)
+project(pinhole_examples LANGUAGES CXX)
+
+set(PINHOLE_URL "" CACHE STRING "A git URL to fetch pinhole from, in place of an installed one")
+set(PINHOLE_TAG main CACHE STRING "The branch, tag or commit to fetch")
+option(EXAMPLE_PLUGIN "Build the shared library too, which needs position-independent code" OFF)
+
+if(PINHOLE_URL)
+  include(FetchContent)
+  FetchContent_Declare(pinhole GIT_REPOSITORY ${PINHOLE_URL} GIT_TAG ${PINHOLE_TAG})
+  FetchContent_MakeAvailable(pinhole)
+else()
+  find_package(pinhole 0.1 REQUIRED)
+endif()
+find_package(Threads REQUIRED)
+
+foreach(example load_scene build_scene two_at_once)
+  add_executable(${example} ${example}.cpp)
+  target_link_libraries(${example} PRIVATE pinhole::pinhole Threads::Threads)
+endforeach()
+
+if(EXAMPLE_PLUGIN)
+  add_library(plugin SHARED plugin.cpp)
+  target_link_libraries(plugin PRIVATE pinhole::pinhole)
+  add_executable(plugin_host plugin_host.cpp)
+  target_link_libraries(plugin_host PRIVATE plugin)
+endif()
