@@ -115,7 +115,8 @@ void print_zsh(const Commands& commands) {
   }
   fmt::print(R"()
 if ((CURRENT == 2)); then
-  _arguments '(- :)'{{--help,--version}} ':command:_describe command subcommands'
+  [[ $PREFIX != -* ]] || subcommands=('--help:Print help' '--version:Print the version')
+  _describe command subcommands
   return
 fi
 shift words
