@@ -1,3 +1,5 @@
-pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
-add_executable(bench_png main.cpp)
-target_link_libraries(bench_png PRIVATE pinhole pinhole_private PkgConfig::isal)
+pkg_check_modules(isal IMPORTED_TARGET libisal)
+if(isal_FOUND)
+  add_executable(bench_png main.cpp)
+  target_link_libraries(bench_png PRIVATE pinhole pinhole_private PkgConfig::isal)
+endif()
