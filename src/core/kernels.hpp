@@ -14,6 +14,9 @@
 // bug in vectorising 16-bit MulHigh, which no kernel uses; the tests hold it to the others.
 #define HWY_BROKEN_EMU128 0
 
+// Its assertions, in unoptimised and sanitized builds, would call libhwy, which is not linked.
+#define HWY_IS_DEBUG_BUILD 0
+
 #if !defined(__x86_64__) || defined(__clang_analyzer__)
 #define HWY_COMPILE_ONLY_STATIC
 #else
