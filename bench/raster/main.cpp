@@ -82,7 +82,8 @@ Row measure(const Workload& workload, int samples, const Options& options,
   Image ours;
   Stopwatch our_watch;
   if (!options.at("--alone").empty()) {
-    our_watch.run(1.5, [&](double seconds) { pinhole.render_time(seconds, ours); });
+    pinhole.render_time(0, ours);
+    our_watch.run(1, [&](double seconds) { pinhole.render_time(seconds, ours); });
     return {our_watch.milliseconds(), 0, 0, "no peer"};
   }
 
