@@ -55,6 +55,8 @@ struct MeshData {
   Buffer<VertexIndex> points;
 };
 
+Box bounds_of(std::span<const glm::vec3> positions);
+
 class MeshCache;
 
 /// Checked, immutable geometry. It keeps what renders derive from it, so share it between them.

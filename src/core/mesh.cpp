@@ -7,6 +7,7 @@
 
 #include "core/fail.hpp"
 #include "core/mesh_cache.hpp"
+#include "core/parallel.hpp"
 
 namespace pinhole {
 namespace {
@@ -29,8 +30,12 @@ template <class Vector>
 void check_finite(std::string_view name, const Buffer<Vector>& values) {
   const std::span numbers(reinterpret_cast<const float*>(values.data()),
                           values.size() * Vector::length());
-  const auto is_bad = [](float number) { return !std::isfinite(number); };
-  if (std::ranges::count_if(numbers, is_bad) == 0) return;
+  const auto is_bad = [](float number) {
+    return !(std::abs(number) <= std::numeric_limits<float>::max());
+  };
+  int any_bad = 0;
+  for (const float number : numbers) any_bad |= is_bad(number) ? 1 : 0;
+  if (any_bad == 0) return;
   const auto first = std::ranges::find_if(numbers, is_bad) - numbers.begin();
   fail("the {} of vertex {} is not a finite number", name, first / Vector::length());
 }
@@ -65,6 +70,12 @@ void check(const MeshData& data) {
   }
 }
 
+bool any_translucent(std::span<const Rgba8> colors) {
+  return std::ranges::any_of(colors, [](Rgba8 color) { return color.a != 255; });
+}
+
+}  // namespace
+
 Box bounds_of(std::span<const glm::vec3> positions) {
   if (positions.empty()) return {};
   glm::vec3 low = positions.front();
@@ -76,15 +87,13 @@ Box bounds_of(std::span<const glm::vec3> positions) {
   return {low, high};
 }
 
-bool any_translucent(std::span<const Rgba8> colors) {
-  return std::ranges::any_of(colors, [](Rgba8 color) { return color.a != 255; });
-}
-
-}  // namespace
-
 Mesh::Mesh(MeshData data) : data_(std::move(data)), cache_(std::make_unique<MeshCache>()) {
-  check(data_);
-  bounds_ = bounds_of(data_.positions);
+  constexpr std::size_t kWorthTwoThreads = 100'000;
+  parallel_ranges(2, data_.positions.size() < kWorthTwoThreads ? 2 : 1,
+                  [&](std::size_t first, std::size_t end) {
+                    if (first == 0) check(data_);
+                    if (end == 2) bounds_ = bounds_of(data_.positions);
+                  });
   has_translucent_colors_ = any_translucent(data_.colors) || any_translucent(data_.triangle_colors);
 }
 

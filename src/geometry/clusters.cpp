@@ -53,8 +53,12 @@ TriangleClusters cluster_triangles(const Mesh& mesh) {
   TriangleClusters clusters{{triangle_order(mesh).clusters}};
   clusters.positions.resize(order.size() / kPacketSize);
   fill_clusters(clusters, [&](std::size_t slot, Extremes& box) {
+    // The order jumps about in the mesh: ask for the indices far ahead, and the positions nearer.
+    __builtin_prefetch(&data.triangles[order[std::min(slot + 64, order.size() - 1)]]);
+    __builtin_prefetch(
+        &data.positions[data.triangles[order[std::min(slot + 32, order.size() - 1)]][1]]);
     for (std::size_t corner = 0; corner < 3; ++corner) {
-      const glm::vec3 position = data.positions[data.triangles[order[slot]][corner]];
+      const glm::vec3& position = data.positions[data.triangles[order[slot]][corner]];
       store(position, clusters.positions[slot / kPacketSize].corners[corner], slot % kPacketSize);
       box.add(position);
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <glm/geometric.hpp>
 #include <utility>
 
 #include "core/mesh_cache.hpp"
@@ -20,24 +21,26 @@ struct Keyed {
   std::uint32_t item;
 };
 
-/// Moves bit k to bit 3k.
-std::uint32_t spread_bits(std::uint32_t bits) {
-  bits = (bits | bits << 16) & 0x030000FF;
-  bits = (bits | bits << 8) & 0x0300F00F;
-  bits = (bits | bits << 4) & 0x030C30C3;
-  return (bits | bits << 2) & 0x09249249;
-}
+/// Each number with its bit k moved to bit 3k.
+constexpr std::array<std::uint32_t, 1 << kBitsPerAxis> kSpreadBits = [] {
+  std::array<std::uint32_t, 1 << kBitsPerAxis> spread{};
+  for (std::uint32_t number = 1; number < spread.size(); ++number) {
+    spread[number] = spread[number / 2] << 3 | (number & 1);
+  }
+  return spread;
+}();
 
 class Curve {
  public:
   explicit Curve(const Box& bounds) : low_(bounds.min) {
     const glm::dvec3 extent = bounds.extent();
-    steps_per_unit_ = ((1 << kBitsPerAxis) - 1) / std::max({extent.x, extent.y, extent.z, 1e-300});
+    steps_per_unit_ = ((1 << kBitsPerAxis) - 1) /
+                      std::max({extent.x, extent.y, extent.z, 1e-9 * glm::length(low_), 1e-300});
   }
 
   std::uint32_t key(const glm::dvec3& position) const {
     const glm::ivec3 step((position - low_) * steps_per_unit_);
-    return spread_bits(step.x) | spread_bits(step.y) << 1 | spread_bits(step.z) << 2;
+    return kSpreadBits[step.x] | kSpreadBits[step.y] << 1 | kSpreadBits[step.z] << 2;
   }
 
  private:
@@ -117,11 +120,9 @@ const MortonOrder& triangle_order(const Mesh& mesh) {
     const Curve curve(mesh.bounds());
     return sorted_items(data.triangles.size(), [&](std::uint32_t triangle) {
       const auto& [a, b, c] = data.triangles[triangle];
-      const glm::vec3 low =
-          glm::min(data.positions[a], glm::min(data.positions[b], data.positions[c]));
-      const glm::vec3 high =
-          glm::max(data.positions[a], glm::max(data.positions[b], data.positions[c]));
-      return Keyed{curve.key(Box{low, high}.center()), triangle};
+      const glm::dvec3 sum = glm::dvec3(data.positions[a]) + glm::dvec3(data.positions[b]) +
+                             glm::dvec3(data.positions[c]);
+      return Keyed{curve.key(sum * (1.0 / 3)), triangle};
     });
   });
 }

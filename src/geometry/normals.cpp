@@ -159,6 +159,7 @@ class NormalMaker {
     glm::vec3 sum(0);
     for (std::size_t i = first; i < end; ++i) sum += shares.weighted(i);
     const glm::vec3 mean = direction_of(sum);
+    const Stored stored_mean = mean * 32767.0F;
     bool has_crease = false;
     for (std::size_t i = first; i < end; ++i)
       has_crease |= glm::dot(shares.normal(i), mean) < kHalfSmoothCosine;
@@ -166,7 +167,7 @@ class NormalMaker {
     for (std::size_t i = first; i < end; ++i) {
       // A triangle without area can still cover a sample once snapped; it takes the mean.
       if (!has_crease || shares.normal(i) == glm::vec3(0)) {
-        store(corners[i - first], mean * 32767.0F);
+        store(corners[i - first], stored_mean);
         continue;
       }
       sum = glm::vec3(0);

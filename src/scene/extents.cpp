@@ -81,9 +81,7 @@ std::vector<Box> make_block_boxes(const Mesh& mesh) {
   std::vector<Box> boxes((mesh.data().positions.size() + kBlockSize - 1) / kBlockSize);
   parallel_ranges(boxes.size(), 1024, [&](std::size_t begin, std::size_t end) {
     for (std::size_t block = begin; block < end; ++block) {
-      Box box;
-      for (const glm::vec3& position : block_of(mesh, block)) box.add(glm::dvec3(position));
-      boxes[block] = box;
+      boxes[block] = bounds_of(block_of(mesh, block));
     }
   });
   return boxes;
