@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/values.hpp"
 #include "core/fail.hpp"
 
 namespace pinhole::cli {
@@ -66,7 +67,10 @@ ExitStatus run_command_line(const std::vector<Command>& commands, int argc, char
     fail("{} (see --help)", error.what());
   }
   for (const Command& command : commands) {
-    if (program.got_subcommand(command.name)) return command.run();
+    if (!program.got_subcommand(command.name)) continue;
+    ExitStatus status{};
+    with_chosen_threads([&] { status = command.run(); });
+    return status;
   }
   std::cerr << program.help();
   return ExitStatus::error;

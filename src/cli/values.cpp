@@ -8,8 +8,10 @@
 #include <charconv>
 #include <memory>
 #include <optional>
+#include <thread>
 
 #include "core/fail.hpp"
+#include "core/parallel.hpp"
 
 namespace pinhole::cli {
 namespace {
@@ -65,11 +67,17 @@ Option flag(std::string names, std::string help, bool& is_set) {
 
 Option threads_option() {
   constexpr int kMaxThreads = 1024;
-  return {"--threads", "N", "Use at most N threads (default: one a core)",
+  return {"--threads", "N", "Use N threads (default: one a core)",
           [limit = std::make_shared<std::optional<tbb::global_control>>()](const std::string& n) {
             limit->emplace(tbb::global_control::max_allowed_parallelism,
                            parse_integer(n, 1, kMaxThreads));
           }};
+}
+
+void with_chosen_threads(const std::function<void()>& work) {
+  const auto allowed =
+      tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+  with_threads(allowed > std::thread::hardware_concurrency() ? static_cast<int>(allowed) : 0, work);
 }
 
 }  // namespace pinhole::cli
