@@ -14,11 +14,17 @@
 // bug in vectorising 16-bit MulHigh, which no kernel uses; the tests hold it to the others.
 #define HWY_BROKEN_EMU128 0
 
-// Its assertions, in unoptimised and sanitized builds, would call libhwy, which is not linked.
+// Highway's assertions call into libhwy, which only a sanitized build links.
+#ifndef PINHOLE_SANITIZE
 #define HWY_IS_DEBUG_BUILD 0
+#endif
 
 #if !defined(__x86_64__) || defined(__clang_analyzer__)
 #define HWY_COMPILE_ONLY_STATIC
+// Otherwise Highway marks NEON functions as needing AES, and no other function can inline them.
+#include <hwy/detect_targets.h>
+#undef HWY_HAVE_RUNTIME_DISPATCH
+#define HWY_HAVE_RUNTIME_DISPATCH 0
 #else
 #define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_EMU128))
 #endif
