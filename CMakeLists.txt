@@ -17,6 +17,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(GNUInstallDirs)
+include(cmake/sanitizers.cmake)
 find_package(PkgConfig REQUIRED)
 find_package(glm REQUIRED)
 find_package(TBB REQUIRED)
@@ -30,7 +31,8 @@ target_include_directories(pinhole_private INTERFACE ${PROJECT_SOURCE_DIR}/src)
 # Highway and fmt are used as headers alone: loading libhwy would add 3 ms to every start.
 target_include_directories(pinhole_private SYSTEM INTERFACE
   $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
-target_link_libraries(pinhole_private INTERFACE TBB::tbb fmt::fmt-header-only)
+target_link_libraries(pinhole_private INTERFACE TBB::tbb
+  fmt::$<IF:$<BOOL:${PINHOLE_SHARED_FMT}>,fmt,fmt-header-only>)
 target_compile_definitions(pinhole_private INTERFACE PINHOLE_VERSION="${PROJECT_VERSION}")
 # A fused multiply-add rounds differently, and only some machines have one.
 target_compile_options(pinhole_private INTERFACE -ffp-contract=off -fno-math-errno
@@ -69,6 +71,9 @@ if(PINHOLE_TESTS)
 endif()
 if(PINHOLE_INSTALL)
   include(cmake/install.cmake)
+endif()
+if(PINHOLE_FUZZ)
+  add_subdirectory(fuzz)
 endif()
 if(PINHOLE_BENCH)
   add_subdirectory(bench)

@@ -25,10 +25,11 @@ constexpr std::size_t kItemsPerTask = 4096;
 /// 4 · triangle + which of its corners.
 using Corner = std::uint32_t;
 
-/// For a vector of any magnitude. Zero stays zero.
+/// For a vector of any magnitude. One that is zero, or has overflowed, gives zero.
 glm::vec3 direction_of(const glm::vec3& vector) {
   const double length = glm::length(glm::dvec3(vector));
-  return length > 0 ? glm::vec3(glm::dvec3(vector) * (1 / length)) : vector;
+  if (!(length > 0 && length < 1e300)) return glm::vec3(0);
+  return glm::dvec3(vector) * (1 / length);
 }
 
 /// What triangles give to the normals at their corners. Each row is one component of many corners,

@@ -11,8 +11,9 @@ namespace pinhole {
 /// What a PNG row's bytes have had taken from them (PNG specification, 9.2).
 enum class PngFilter : std::uint8_t { none, sub, up, average, paeth };
 
-/// The kernels may read, and write, this far past the end of a row of bytes.
-inline constexpr std::size_t kRowPadding = 64;
+/// The kernels may read, and write, this far past the end of a row of bytes: the widest vector, and
+/// then the widest pixel.
+inline constexpr std::size_t kRowPadding = 64 + 8;
 
 /// Consecutive rows that have the same filter.
 struct FilteredRows {

@@ -1,0 +1,23 @@
+# Builds that stop at the first memory error or undefined behaviour. Include before any target.
+option(PINHOLE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(PINHOLE_FUZZ "Build the fuzzers, with those sanitizers; needs Clang" OFF)
+option(PINHOLE_SHARED_FMT "Link fmt's library: a far quicker build, and a slower start" OFF)
+
+if(PINHOLE_SANITIZE OR PINHOLE_FUZZ)
+  set(PINHOLE_SHARED_FMT ON)
+  # Checks of dynamic types need every library to be built with them.
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize=vptr
+    -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers} -O1 -g1 -UNDEBUG -fno-omit-frame-pointer)
+  add_compile_definitions(PINHOLE_SANITIZE _GLIBCXX_ASSERTIONS)
+  add_link_options(${sanitizers})
+  # Not our code. It is slow to compile with UBSan, and its comment explains a report.
+  set_property(SOURCE src/io/models/gltf_library.cpp APPEND PROPERTY COMPILE_OPTIONS
+    -fno-sanitize=undefined)
+  link_libraries(hwy::hwy)  # For its assertions, which other builds leave out.
+endif()
+if(PINHOLE_FUZZ)
+  # A fuzzer runs where it was built, so one copy of the kernels is enough.
+  add_compile_options(-fsanitize=fuzzer-no-link -march=native)
+  add_compile_definitions(HWY_COMPILE_ONLY_STATIC=)
+endif()
