@@ -35,9 +35,10 @@ std::string name_of(fs::path relative) {
 std::string read_standard_input() {
   std::string text;
   std::array<char, 1 << 16> block{};
-  while (text.size() <= kMaxSceneBytes) {
-    const std::size_t count = std::fread(block.data(), 1, block.size(), stdin);
-    if (count == 0) break;
+  while (const std::size_t count = std::fread(block.data(), 1, block.size(), stdin)) {
+    if (text.size() + count > kMaxSceneBytes) {
+      fail("standard input: a scene holds at most {} bytes", kMaxSceneBytes);
+    }
     text.append(block.data(), count);
   }
   if (std::ferror(stdin) != 0) fail("cannot read standard input");

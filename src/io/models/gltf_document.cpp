@@ -104,7 +104,7 @@ std::string first_line(const std::string& message) {
 }  // namespace
 
 tinygltf::Model parse_gltf(std::span<const std::uint8_t> bytes, References& references) {
-  if (bytes.size() > std::numeric_limits<std::uint32_t>::max()) fail("glTF is limited to 4 GiB");
+  if (bytes.size() > kMaxGltfBytes) fail("glTF is limited to 4 GiB");
   const bool is_glb = as_text(bytes).starts_with("glTF");
   const std::string_view json = is_glb ? glb_json(bytes) : model_text(bytes);
   check_depth(json);

@@ -13,14 +13,15 @@ namespace {
 struct Format {
   std::string_view extension;
   Model (*read)(std::span<const std::uint8_t>, References&) = nullptr;  ///< Null for Assimp's.
+  std::uint64_t max_bytes = kMaxModelFileBytes;
 };
 
 // Of Assimp's formats, those that hold meshes and whose extension means nothing else.
 constexpr std::array<Format, 22> kFormats{{{".obj", read_obj},
                                            {".stl", read_stl},
                                            {".ply", read_ply},
-                                           {".gltf", read_gltf},
-                                           {".glb", read_gltf},
+                                           {".gltf", read_gltf, kMaxGltfBytes},
+                                           {".glb", read_gltf, kMaxGltfBytes},
                                            {".off", read_off},
                                            {".3mf"},
                                            {".fbx"},
@@ -71,7 +72,7 @@ Model load_model(const std::filesystem::path& path) {
     fail("{}: the name of a model file must end in one of{}", path.string(), known);
   }
   References references(path.parent_path());
-  const Bytes bytes = references.read(path);
+  const Bytes bytes = references.read(path, format->max_bytes);
   try {
     Model model = read_model(*format, path, bytes, references);
     model.files = references.files();

@@ -70,9 +70,9 @@ void References::list_file(const fs::path& path) {
   if (listed_files_.insert(path).second) files_.push_back(path);
 }
 
-Bytes References::read(const fs::path& path) {
+Bytes References::read(const fs::path& path, std::uint64_t max_bytes) {
   list_file(path);
-  return read_file(path, kMaxModelFileBytes);
+  return read_file(path, max_bytes);
 }
 
 void References::warn(const std::string& message) {

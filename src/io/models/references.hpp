@@ -13,6 +13,7 @@
 namespace pinhole {
 
 inline constexpr std::uint64_t kMaxModelFileBytes = std::uint64_t{16} << 30;
+inline constexpr std::uint64_t kMaxGltfBytes = UINT32_MAX;  ///< tinygltf counts in 32 bits.
 
 /// One of a material's texture maps. The material must stay where it is until it is loaded.
 struct TextureSlot {
@@ -34,7 +35,7 @@ class References {
   std::optional<std::filesystem::path> find(std::string_view name,
                                             const std::filesystem::path& base = {});
   /// Reads a file and lists it among the model's.
-  Bytes read(const std::filesystem::path& path);
+  Bytes read(const std::filesystem::path& path, std::uint64_t max_bytes = kMaxModelFileBytes);
 
   /// A repeated warning is given once.
   void warn(const std::string& message);

@@ -10,6 +10,10 @@ namespace {
 constexpr std::size_t kMaxDepth = 512;
 constexpr std::size_t kMaxValues = 50'000'000;
 
+void check_value_count(std::size_t count) {
+  if (count > kMaxValues) fail("the file holds more than {} values", kMaxValues);
+}
+
 bool is_digit(char letter) {
   return letter >= '0' && letter <= '9';
 }
@@ -98,7 +102,7 @@ class JsonDocument::Builder {
  private:
   bool add(Type type, double number = 0, std::uint32_t count = 0) {
     std::vector<Node>& nodes = document_.nodes_;
-    if (nodes.size() == kMaxValues) fail("the file holds more than {} values", kMaxValues);
+    check_value_count(nodes.size() + 1);
     if (!open_.empty()) ++nodes[open_.back()].count;
     nodes.push_back({number, key_, count, static_cast<std::uint32_t>(nodes.size() + 1), type});
     return true;
@@ -129,6 +133,8 @@ JsonDocument::JsonDocument(std::string_view text) {
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) fail("the file is empty");
+  // Counting commas refuses a flood of numbers before gigabytes are spent on it.
+  if (text.size() > kMaxValues) check_value_count(std::ranges::count(text, ','));
   Builder builder(*this, text);
   nlohmann::json::sax_parse(text, &builder, nlohmann::json::input_format_t::json, true, true);
 }
