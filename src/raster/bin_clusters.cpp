@@ -17,8 +17,10 @@ HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
 namespace {
 
-/// A cluster whose box has more pixels than this is worth taking apart.
+/// A cluster whose box has more pixels than this is taken apart, so that its triangles are sorted
+/// by depth one by one. In a frame of very many primitives that would fill the bins instead.
 constexpr int kLargeClusterArea = 384 * 384;
+constexpr Order kMostPrimitivesTakenApart = 20'000;
 
 /// Bounds on something in clip space, one thing a lane.
 struct ClipBounds {
@@ -100,6 +102,8 @@ class ClusterBinner {
     const DrawSources& sources = frame_.sources[range_.draw];
     const Clusters& clusters = of_points_ ? static_cast<const Clusters&>(*sources.points)
                                           : *frame_.face_sources[sources.faces].clusters;
+    const bool stays_whole =
+        of_points_ || frame_.sources.back().first_point > kMostPrimitivesTakenApart;
     for (std::uint32_t base = range_.first; base < range_.end; base += kLanes) {
       const ClipBounds bounds = clip_bounds(state_.clip_from_mesh,
                                             clusters.boxes[base / kPacketSize], base % kPacketSize);
@@ -115,7 +119,7 @@ class ClusterBinner {
         const auto [first, count] = clusters.ranges[base + lane];
         const PixelRect rect = footprints.rect(lane);
         if ((bounded >> lane & 1) != 0 &&
-            (of_points_ || rect.width() * rect.height() <= kLargeClusterArea)) {
+            (stays_whole || rect.width() * rect.height() <= kLargeClusterArea)) {
           add(first, count, rect, footprints.nearest[lane]);
         } else if (of_points_) {
           add(first, count, PixelRect::of(0, 0, size_.width - 1, size_.height - 1), -kNoDepth);

@@ -16,7 +16,7 @@ HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
 namespace {
 
-constexpr std::size_t kKeptTranslucentBytes = std::size_t{4} << 20;
+constexpr std::size_t kMostKeptLayerBytes = std::size_t{96} << 20;
 
 template <class Packet>
 HWY_INLINE void prefetch(const Packet* packets, const Run& run) {
@@ -62,10 +62,13 @@ class TileDrawer {
     clear(tile_.opaque);
 
     if (tile_.translucent_bytes != 0) {
-      // Stacks keep their memory from tile to tile, unless that could add up to too much.
-      const bool release = tile_.translucent_bytes > kKeptTranslucentBytes;
+      // Stacks keep their memory from tile to tile, until that adds up to too much.
+      std::size_t kept = 0;
       for (std::vector<Veil>& veils : tile_.veils) veils.clear();
-      for (LayerStack& stack : tile_.layers) release ? LayerStack().swap(stack) : stack.clear();
+      for (LayerStack& stack : tile_.layers) {
+        kept += stack.capacity() * sizeof(std::int32_t);
+        kept > kMostKeptLayerBytes ? LayerStack().swap(stack) : stack.clear();
+      }
       tile_.translucent_bytes = 0;
     }
 

@@ -99,7 +99,7 @@ HWY_INLINE Mask no_lanes() {
   return hn::FirstN(kInts, 0);
 }
 HWY_INLINE Mask all_lanes() {
-  return ints(0) == ints(0);
+  return hn::Not(no_lanes());
 }
 /// The lanes from `first` up to but not including `end`; either may lie outside the vector.
 HWY_INLINE Mask lanes_between(int first, int end) {

@@ -40,7 +40,8 @@ inline constexpr ShaderIndex kFlatShader = 0;
 ///   varyings   three quads each: the value at the first corner, and the change of
 ///              (value − that) · w₀ / w per pixel in x and in y
 ///
-/// These are the quads at which a shader's varyings start.
+/// A flat record is its identity alone. The members are the quads at which a shader's varyings
+/// start.
 struct RecordLayout {
   static constexpr int kIdentity = 0;
   static constexpr int kAnchor = 1;
