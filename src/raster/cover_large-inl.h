@@ -241,8 +241,8 @@ HWY_NOINLINE bool cover_large(const Primitives<Corners>& primitives, Mask lanes,
 }
 
 /// Puts the samples of some lanes' primitives into a target. Returns whether any passed.
-template <std::size_t Corners, class Target>
-HWY_NOINLINE bool cover(const Primitives<Corners>& primitives, Mask lanes, const SampleGrid& grid,
+template <class Shapes, class Target>
+HWY_NOINLINE bool cover(const Shapes& primitives, Mask lanes, const SampleGrid& grid,
                         const Target& target) {
   const DepthSources sources(primitives.plane, primitives.records);
   const Mask small = is_small(primitives.box, grid);

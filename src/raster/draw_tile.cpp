@@ -134,7 +134,7 @@ class TileDrawer {
     for (std::size_t first = 0; first < marks.size() && fits(); first += kMarksAtOnce) {
       make_room(kMarksAtOnce);
       draw_marks(frame_, marks.subspan(first, std::min(kMarksAtOnce, marks.size() - first)), tile_,
-                 {tile_, visibility, tile_.records.data()});
+                 {tile_, visibility, tile_.records.data()}, last_mark_record_);
     }
   }
 
@@ -175,6 +175,7 @@ class TileDrawer {
   const Frame& frame_;
   std::size_t max_bytes_;
   Tile& tile_;
+  RecordId last_mark_record_ = kNoRecord;
 };
 
 bool draw_tile(const Frame& frame, const TileContents& contents, std::size_t max_bytes,

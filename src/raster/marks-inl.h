@@ -47,7 +47,7 @@ HWY_INLINE bool cover_marks(Primitives<4>& marks, Mask lanes, const SampleGrid& 
 
 /// The first vector of marks.
 HWY_INLINE void draw_mark_lanes(const Frame& frame, std::span<const Mark> source, Tile& tile,
-                                const OpaqueTarget& target) {
+                                const OpaqueTarget& target, RecordId& last_record) {
   const MarkLanes lanes_of(source);
   const Quads x = lanes_of.x();
   const Quads y = lanes_of.y();
@@ -68,18 +68,25 @@ HWY_INLINE void draw_mark_lanes(const Frame& frame, std::span<const Mark> source
                  {depth.y * per_step, depth.z * per_step},
                  depth.w};
   const Quads color_and_order = lanes_of.color_and_order();
-  marks.records =
-      open_records(tile, flat_identity(bits_of(color_and_order.y), bits_of(color_and_order.x)));
-  if (cover_marks(marks, lanes, frame.grid, target)) {
-    tile.anything_visible = true;
+  const Ints color = bits_of(color_and_order.x);
+  const Ints order = bits_of(color_and_order.y);
+  // The marks of a stroke of one colour are all alike. One record for them saves work in the
+  // resolve.
+  const Quads last = broadcast_quad(&tile.records[last_record]);
+  const bool repeats = all(hn::And(order == bits_of(last.x), color == bits_of(last.z)));
+  marks.records = repeats ? ints(last_record) : open_records(tile, flat_identity(order, color));
+  if (!cover_marks(marks, lanes, frame.grid, target)) return;
+  tile.anything_visible = true;
+  if (!repeats) {
+    last_record = tile.records_used;
     keep_records(tile, 1);
   }
 }
 
 HWY_NOINLINE inline void draw_marks(const Frame& frame, std::span<const Mark> marks, Tile& tile,
-                                    const OpaqueTarget& target) {
+                                    const OpaqueTarget& target, RecordId& last_record) {
   for (std::size_t first = 0; first < marks.size(); first += kLanes) {
-    draw_mark_lanes(frame, marks.subspan(first), tile, target);
+    draw_mark_lanes(frame, marks.subspan(first), tile, target, last_record);
   }
 }
 
@@ -120,7 +127,7 @@ HWY_NOINLINE void draw_points(const Frame& frame, const Run& run, Tile& tile,
     const Ints top = snap(clamp(center.y - half, kLow, kHigh), tile.rect.top);
     const Ints bottom = snap(clamp(center.y + half, kLow, kHigh), tile.rect.top);
 
-    Primitives<4> squares;
+    Squares squares;
     squares.outline = {{left, right, right, left}, {top, top, bottom, bottom}};
     squares.box = pixel_box(squares.outline, frame.grid, tile.rect);
     lanes =
