@@ -120,6 +120,8 @@ struct Scene {
   Size size{800, 600};
   double scale = 1;  ///< The same picture with this many times the pixels each way.
   Paint background = kWhite;
+  /// Of the lines and points that nothing gives a colour. Unset, the light grey of faces.
+  std::optional<Color> ink = {};
   int samples = 4;
   RendererKind renderer = RendererKind::pipeline;
   std::map<std::string, double, std::less<>> params = {};

@@ -23,7 +23,7 @@ struct Shard {
 
 struct AnimateRequest {
   SceneOptions scene;
-  std::optional<fs::path> output;
+  fs::path output;  ///< Empty for the default.
   std::optional<StreamFormat> format;
   std::vector<std::int64_t> frames;  ///< Empty for all.
   std::optional<Shard> shard;
@@ -39,8 +39,7 @@ Shard parse_shard(const std::string& text) {
 
 /// "-", a video file, or a pattern for numbered frames.
 fs::path plan_output(const AnimateRequest& request, const Job& job) {
-  fs::path output = request.output.value_or(fs::path("out") / job.name / "");
-  if (output.empty()) fail("--output: the path is empty");
+  fs::path output = request.output.empty() ? fs::path("out") / job.name / "" : request.output;
   if (output == "-" && !request.format) fail("-o - needs --format y4m, rgba or png");
   if (output != "-" && request.format)
     fail("--format goes with -o -; a file's extension decides its format");
@@ -69,7 +68,7 @@ fs::path plan_output(const AnimateRequest& request, const Job& job) {
     fail("{}: put #### in the file's name for the frame's number, or use .apng for one file",
          output.string());
   }
-  if (request.resume && lower_case(output.extension().string()) != ".png") {
+  if (request.resume && !has_extension(output.native(), ".png")) {
     fail("--resume needs PNG frames: no other format records what a frame was made from");
   }
   return output;
@@ -135,19 +134,20 @@ Command animate_command() {
   return {
       "animate",
       "Render an animation to numbered frames, a video file or a stream",
-      scene_options(request->scene, Inputs::one,
-                    {{"-o,--output", "PATH",
-                      "Frames as in 'spin_####.png' (default out/<name>/####.png), a folder, an "
-                      ".apng, .gif, .mp4, .webm or .y4m file, or -",
-                      [request](Text path) { request->output = path; }},
-                     {"--format", "y4m|rgba|png", "What -o - streams to standard output",
-                      take_format, false, formats},
-                     {"--frames", "LIST", "Only these frames, as in 0..59, 1,5,10..20 or 0..100:5",
-                      [request](Text text) { request->frames = parse_frame_list(text); }},
-                     {"--shard", "K/N", "Only the K-th of N even shares of the frames, K from 1",
-                      [request](Text text) { request->shard = parse_shard(text); }},
-                     flag("--resume", "Skip frames already made from the same files and options",
-                          request->resume)}),
+      scene_options(
+          request->scene, Inputs::one,
+          {path_option("-o,--output", "PATH",
+                       "Frames as in 'spin_####.png' (default out/<name>/####.png), a folder, an "
+                       ".apng, .gif, .mp4, .webm or .y4m file, or -",
+                       request->output),
+           {"--format", "y4m|rgba|png", "What -o - streams to standard output", take_format, false,
+            formats},
+           {"--frames", "LIST", "Only these frames, as in 0..59, 1,5,10..20 or 0..100:5",
+            [request](Text text) { request->frames = parse_frame_list(text); }},
+           {"--shard", "K/N", "Only the K-th of N even shares of the frames, K from 1",
+            [request](Text text) { request->shard = parse_shard(text); }},
+           flag("--resume", "Skip frames already made from the same files and options",
+                request->resume)}),
       {"pinhole animate scenes/cube.json -o 'out/spin_####.png'",
        "pinhole animate part.stl --turntable -o spin.mp4",
        "pinhole animate scenes/cube.json --shard 2/8 --resume",

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <atomic>
 
+#include "cli/blank_picture.hpp"
 #include "cli/console.hpp"
 #include "cli/interruption.hpp"
 #include "cli/progress.hpp"
-#include "scene/draw_summary.hpp"
+#include "core/spelling.hpp"
 
 namespace pinhole::cli {
 namespace fs = std::filesystem;
@@ -29,10 +30,10 @@ std::string Animation::play(std::span<const Moment> moments, const std::string& 
     Progress progress(moments.size(), unit, options.quiet);
     const auto inspect_and_encode = [&](RenderedFrame& frame, Buffer<std::uint8_t>& encoded) {
       stop_if_interrupted();
-      if (frame.report.anything_visible) {
+      if (anything_visible || !is_blank(frame.list, frame.image)) {
         anything_visible = true;
       } else if (frame.index == 0) {
-        why_first_is_blank = why_nothing_is_visible(frame.list);
+        why_first_is_blank = why_blank(frame.list, frame.report);
       }
       encode(frame, encoded);
     };
@@ -57,10 +58,6 @@ void Animation::warn_if_blank(const std::string& reason) const {
   if (reason.empty()) return;
   warn(options, fmt::format("{}: nothing is visible in the frames rendered: {}", loaded.job.label(),
                             reason));
-}
-
-std::string count_frames(std::size_t count) {
-  return fmt::format("{} frame{}", count, count == 1 ? "" : "s");
 }
 
 void for_each_name(const fs::path& folder, const std::function<void(const std::string&)>& visit) {

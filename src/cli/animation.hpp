@@ -25,9 +25,6 @@ struct Animation {
   void warn_if_blank(const std::string& reason) const;
 };
 
-/// "1 frame", "2 frames".
-std::string count_frames(std::size_t count);
-
 /// Visits the names in a folder, if it exists, in no particular order.
 void for_each_name(const std::filesystem::path& folder,
                    const std::function<void(const std::string& name)>& visit);

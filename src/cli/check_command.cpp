@@ -8,8 +8,10 @@
 #include "cli/frame_list.hpp"
 #include "cli/golden_checker.hpp"
 #include "cli/goldens.hpp"
+#include "cli/paths.hpp"
 #include "cli/values.hpp"
 #include "core/fail.hpp"
+#include "io/models/model_file.hpp"
 
 namespace pinhole::cli {
 namespace fs = std::filesystem;
@@ -40,6 +42,29 @@ void check_folders(const CheckOptions& options, std::span<const fs::path> inputs
   if (is_within(inputs.front(), options.golden)) {
     fail("--prune: {} holds the scenes, so not all of its PNGs need be goldens",
          options.golden.string());
+  }
+}
+
+bool has_golden(const fs::path& folder, const std::string& name, const CheckOptions& options) {
+  const std::int64_t frame = options.frames.empty() ? 0 : options.frames.front();
+  return !is_absent(folder / (name + ".png")) ||
+         !is_absent(folder / (frame_name(name, frame) + ".png"));
+}
+
+/// Given scenes/parts where the goldens were made from scenes, `--prune` would remove them all.
+void refuse_pruning_from_below(const fs::path& input, const std::vector<Job>& jobs,
+                               const CheckOptions& options) {
+  fs::path below;
+  for (fs::path above = fs::canonical(input); above.has_filename(); above = above.parent_path()) {
+    below = above.filename() / below;
+    const fs::path folder = options.golden / below;
+    const auto is_there = [&](const Job& job) { return has_golden(folder, job.name, options); };
+    if (is_absent(input / below) && std::ranges::any_of(jobs, is_there)) {
+      fail(
+          "--prune: the goldens of {} lie in {}; give that as --golden, or the folder of all the "
+          "scenes as INPUT",
+          input.string(), folder.string());
+    }
   }
 }
 
@@ -108,7 +133,12 @@ ExitStatus check(CheckOptions& options) {
   check_comparing_options(options.comparing);
   const std::vector<fs::path> folders = input_folders(options);
   check_folders(options, folders);
-  const std::vector<Job> jobs = find_jobs(options.scene);
+  // A scene whose "objects" got misspelt or lost must fail, not drop out of the run. The golden of
+  // part.stl does not make a scene of part.stl.json.
+  const std::vector<Job> jobs = find_jobs(options.scene, [&](const std::string& name) {
+    return !is_model_file(name) && has_golden(options.golden, name, options);
+  });
+  if (options.prune) refuse_pruning_from_below(folders.front(), jobs, options);
   refuse_shared_goldens(jobs, options);
   GoldenChecker checker(options, jobs);
   checker.check_replaceable(options.comparing.html);

@@ -4,16 +4,21 @@
 
 #include "cli/values.hpp"
 #include "core/fail.hpp"
+#include "core/spelling.hpp"
 
 namespace pinhole::cli {
 namespace {
+
+std::string_view long_name(const Option& option) {
+  return std::string_view(option.names).substr(option.names.rfind(',') + 1);
+}
 
 void add_option(CLI::App& parser, const Option& option) {
   const auto take = [&option](const std::string& value) {
     try {
       option.take(value);
     } catch (const Error& error) {
-      fail("{}: {}", option.names.substr(option.names.rfind(',') + 1), error.what());
+      fail("{}: {}", long_name(option), error.what());
     }
   };
   if (option.is_flag()) {
@@ -25,13 +30,15 @@ void add_option(CLI::App& parser, const Option& option) {
   }
   CLI::Option* added = parser.add_option(
       option.names,
-      [take](const CLI::results_t& values) {
+      [take, &option](const CLI::results_t& values) {
+        if (values.size() > 1 && !option.repeats)
+          fail("{}: given more than once", long_name(option));
         std::ranges::for_each(values, take);
         return true;
       },
       option.help);
   added->type_name(option.value_name)->required(option.is_positional());
-  if (option.repeats) added->take_all();
+  if (option.repeats || !option.is_positional()) added->take_all();
   if (option.repeats && option.is_positional()) added->expected(1, -1)->allow_extra_args();
 }
 
@@ -41,6 +48,22 @@ void add_command(CLI::App& program, const Command& command) {
   std::string footer = "Examples:";
   for (const std::string& example : command.examples) footer += "\n  " + example;
   parser.footer(footer);
+}
+
+/// For the first word that the parser could not place: the command or option it may be a slip for.
+std::optional<std::string_view> likely_meant(const CLI::App& program,
+                                             const std::vector<Command>& commands) {
+  std::vector<std::string_view> names;
+  for (const Command& command : commands) {
+    if (program.get_subcommands().empty()) names.emplace_back(command.name);
+    if (!program.got_subcommand(command.name)) continue;
+    for (const Option& option : command.options) {
+      if (!option.is_positional()) names.push_back(long_name(option));
+    }
+  }
+  const std::vector<std::string> words = program.remaining(true);
+  if (words.empty()) return std::nullopt;
+  return nearest_name(words.front().substr(0, words.front().find('=')), names);
 }
 
 }  // namespace
@@ -64,6 +87,8 @@ ExitStatus run_command_line(const std::vector<Command>& commands, int argc, char
     program.exit(help_or_version);
     return ExitStatus::success;
   } catch (const CLI::ParseError& error) {
+    if (const auto name = likely_meant(program, commands))
+      fail("{}; did you mean {}?", error.what(), *name);
     fail("{} (see --help)", error.what());
   }
   for (const Command& command : commands) {

@@ -2,6 +2,7 @@
 #include "cli/image_output.hpp"
 #include "cli/loaded_job.hpp"
 #include "cli/protected_files.hpp"
+#include "cli/values.hpp"
 #include "core/fail.hpp"
 #include "render/comparison.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 struct CompareRequest {
   SceneOptions scene;
   MomentOptions moment;
-  std::string output = "out/";
+  std::filesystem::path output = "out/";
 };
 
 void print_figures(const RendererComparison& figures, std::FILE* stream) {
@@ -24,8 +25,6 @@ void print_figures(const RendererComparison& figures, std::FILE* stream) {
 }
 
 ExitStatus run_compare(CompareRequest request) {
-  if (request.moment.time && request.moment.frame) fail("give --time or --frame, not both");
-  if (request.output.empty()) fail("--output: the path is empty");
   if (request.scene.renderer) warn(request.scene, "--renderer has no effect: compare uses both");
   // Under the canvas renderer every mesh has a stroke, in a colour that shows without its faces.
   request.scene.renderer = RendererKind::canvas;
@@ -56,12 +55,12 @@ Command compare_command() {
   return {
       "compare",
       "Draw a scene's edges with both renderers, side by side with their difference",
-      scene_options(request->scene, Inputs::one,
-                    {{"-o,--output", "PATH",
-                      "An image file, a folder (default out), or - for a PNG on standard output",
-                      [request](const std::string& path) { request->output = path; }},
-                     request->moment.time_option(),
-                     request->moment.frame_option()}),
+      scene_options(
+          request->scene, Inputs::one,
+          {path_option("-o,--output", "PATH",
+                       "An image file, a folder (default out), or - for a PNG on standard output",
+                       request->output),
+           request->moment.time_option(), request->moment.frame_option()}),
       {"pinhole compare scenes/cube.json --time 0.3",
        "pinhole compare part.stl --samples 16 -o both.png"},
       [request] { return run_compare(*request); }};

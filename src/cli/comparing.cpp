@@ -37,10 +37,6 @@ Option report_option(std::string name, const std::string& extension, std::string
           }};
 }
 
-std::string counted(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string describe(const Comparison& comparison) {
   std::string text;
   if (const auto& box = comparison.bounds) {
@@ -87,14 +83,6 @@ void check_comparing_options(const ComparingOptions& options) {
   if (options.compare.include_aa && !options.compare.perceptual) {
     fail("--include-aa needs --perceptual");
   }
-}
-
-Option path_option(std::string names, std::string value_name, std::string help, fs::path& path) {
-  return {std::move(names), std::move(value_name), std::move(help),
-          [&path](const std::string& value) {
-            if (value.empty()) fail("the path is empty");
-            path = value;
-          }};
 }
 
 Finding judge(const std::string& name, ComparedImage golden, ComparedImage actual,
@@ -144,36 +132,6 @@ ExitStatus conclude(std::string_view title, std::span<const Finding> findings,
     status = ExitStatus::difference;
   }
   return status;
-}
-
-std::set<std::string> files_below(const fs::path& folder, fs::directory_options links) {
-  std::set<std::string> files;
-  fs::path reached = folder;
-  try {
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder, links)) {
-      reached = entry.path();
-      if (!entry.is_directory()) files.insert(reached.lexically_relative(folder).string());
-    }
-  } catch (const fs::filesystem_error& error) {
-    fail("{}: cannot list: {}", reached.string(), error.code().message());
-  }
-  return files;
-}
-
-bool has_extension(std::string_view path, std::string_view extension) {
-  return lower_case(path).ends_with(extension);
-}
-
-bool is_absent(const fs::path& path) {
-  std::error_code ignored;
-  return fs::status(path, ignored).type() == fs::file_type::not_found;
-}
-
-bool is_within(const fs::path& path, const fs::path& folder) {
-  const auto resolved = [](const fs::path& of) {
-    return (fs::weakly_canonical(fs::absolute(of)) / "").string();
-  };
-  return resolved(path).starts_with(resolved(folder));
 }
 
 }  // namespace pinhole::cli

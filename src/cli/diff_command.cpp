@@ -3,11 +3,13 @@
 #include "cli/commands.hpp"
 #include "cli/comparing.hpp"
 #include "cli/console.hpp"
+#include "cli/paths.hpp"
 #include "cli/progress.hpp"
 #include "cli/protected_files.hpp"
 #include "cli/values.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
+#include "core/spelling.hpp"
 #include "io/file.hpp"
 #include "pinhole/image_io.hpp"
 

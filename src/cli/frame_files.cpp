@@ -7,6 +7,7 @@
 #include "cli/interruption.hpp"
 #include "cli/protected_files.hpp"
 #include "core/parallel.hpp"
+#include "core/spelling.hpp"
 #include "io/file.hpp"
 #include "pinhole/image_io.hpp"
 
@@ -75,7 +76,7 @@ std::vector<fs::path> survey_folder(const Animation& animation, const FrameNames
     const auto [first, last] = std::ranges::minmax(strays);
     warn(animation.options,
          fmt::format("{}: {} left from an earlier run ({}); this animation ends at {}",
-                     names.pattern().string(), count_frames(strays.size()),
+                     names.pattern().string(), counted(strays.size(), "frame"),
                      first == last ? first : first + " to " + last, names.name(frame_count - 1)));
   }
   return temporaries;
@@ -128,7 +129,8 @@ void write_frame_files(Animation animation, const FrameFiles& files) {
   const std::size_t skipped = share - animation.frames.size();
   if (skipped == 0) animation.warn_if_blank(why_blank);
   if (animation.options.quiet) return;
-  fmt::print("{}: {} written{}\n", names.pattern().string(), count_frames(animation.frames.size()),
+  fmt::print("{}: {} written{}\n", names.pattern().string(),
+             counted(animation.frames.size(), "frame"),
              files.resume ? fmt::format(", {} up to date", skipped) : "");
 }
 

@@ -12,6 +12,9 @@ std::vector<std::int64_t> parse_frame_list(std::string_view text) {
   const auto frame = [](std::string_view part) { return parse_integer(part, 0, kMaxFrames - 1); };
   std::vector<std::int64_t> frames;
   for (const std::string_view item : split(text, ',')) {
+    if (item.find('-') != std::string_view::npos) {
+      fail("expected frames from 0, as in 0..59, 1,5,10..20 or 0..100:5, not '{}'", item);
+    }
     const std::size_t dots = item.find("..");
     const std::int64_t first = frame(item.substr(0, dots));
     std::int64_t last = first;

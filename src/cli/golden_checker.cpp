@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "cli/blank_picture.hpp"
 #include "cli/console.hpp"
 #include "cli/goldens.hpp"
+#include "cli/paths.hpp"
 #include "core/fail.hpp"
 
 namespace pinhole::cli {
@@ -42,7 +44,8 @@ std::vector<Finding> GoldenChecker::check(const LoadedJob& loaded, Painter& pain
     ++animations_;
     bool anything_visible = false;
     for (const std::int64_t frame : frames) {
-      anything_visible |= painter.paint(loaded, scene.at_frame(frame)).anything_visible;
+      painter.paint(loaded, scene.at_frame(frame));
+      anything_visible = anything_visible || !is_blank(painter.list(), painter.image());
       pictures.push_back(
           check_picture(frame_name(loaded.job.name, frame), painter.image(), bounds));
     }

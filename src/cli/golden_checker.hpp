@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "cli/comparing.hpp"
-#include "cli/loaded_job.hpp"
+#include "cli/painter.hpp"
 #include "cli/protected_files.hpp"
 #include "io/file.hpp"
 

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <map>
 
-#include "cli/comparing.hpp"
+#include "cli/paths.hpp"
 #include "cli/values.hpp"
 #include "core/fail.hpp"
+#include "core/spelling.hpp"
 
 namespace pinhole::cli {
 namespace fs = std::filesystem;

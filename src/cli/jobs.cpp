@@ -25,7 +25,7 @@ struct Candidate {
 };
 
 bool is_json(const fs::path& path) {
-  return lower_case(path.extension().string()) == ".json";
+  return has_extension(path.native(), ".json");
 }
 
 std::string name_of(fs::path relative) {
@@ -107,10 +107,11 @@ std::optional<std::vector<fs::path>> survey(const Job& job) {
   }
 }
 
-void find_references(Candidate& candidate) {
+void find_references(Candidate& candidate, const NameTest& was_a_scene) {
   const auto references = survey(candidate.job);
   if (references) candidate.job.references = *references;
-  candidate.is_other_json = candidate.is_from_folder && !references;
+  candidate.is_other_json =
+      candidate.is_from_folder && !references && !(was_a_scene && was_a_scene(candidate.job.name));
 }
 
 fs::path real_path(const fs::path& path) {
@@ -120,9 +121,11 @@ fs::path real_path(const fs::path& path) {
 }
 
 /// Drops what a folder holds beside its scenes and its models that stand alone.
-void drop_bystanders(std::vector<Candidate>& candidates, const SceneOptions& options) {
+void drop_bystanders(std::vector<Candidate>& candidates, const SceneOptions& options,
+                     const NameTest& was_a_scene) {
   parallel_ranges(candidates.size(), 16, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t index = begin; index < end; ++index) find_references(candidates[index]);
+    for (std::size_t index = begin; index < end; ++index)
+      find_references(candidates[index], was_a_scene);
   });
   std::set<fs::path> referred;
   for (const Candidate& candidate : candidates) {
@@ -163,10 +166,10 @@ void check_names_differ(const std::vector<Job>& jobs) {
 
 }  // namespace
 
-std::vector<Job> find_jobs(const SceneOptions& options) {
+std::vector<Job> find_jobs(const SceneOptions& options, const NameTest& was_a_scene) {
   std::vector<Candidate> candidates = list_candidates(options);
   if (candidates.size() != 1 || candidates.front().is_from_folder)
-    drop_bystanders(candidates, options);
+    drop_bystanders(candidates, options, was_a_scene);
   if (candidates.empty()) fail("found no scenes or models in {}", options.inputs.front());
 
   std::vector<Job> jobs;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -23,9 +24,12 @@ struct Job {
   std::string label() const { return piped_text ? "standard input" : input.string(); }
 };
 
+using NameTest = std::function<bool(const std::string& name)>;
+
 /// In the order given, each folder sorted, the views of an input together. A bad input still gets
 /// a job, which fails to load. Throws Error if there are none, or if two share a name.
-std::vector<Job> find_jobs(const SceneOptions& options);
+/// `was_a_scene` can claim, by its name, a JSON file in a folder that has no "objects".
+std::vector<Job> find_jobs(const SceneOptions& options, const NameTest& was_a_scene = {});
 
 /// The models and textures that a scene names, found without loading them. None for a broken one.
 std::vector<std::filesystem::path> references_of(const Job& job);

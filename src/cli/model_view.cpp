@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/model.hpp"
+#include "io/models/conventions.hpp"
 
 namespace pinhole::cli {
 namespace {
@@ -31,25 +32,16 @@ Color ink_for(const Paint& background) {
   return channel(3) > 0.5 && brightness < 0.4 ? kWhite : kBlack;
 }
 
-/// The model with every face one flat colour. A black surface that glows shows neither the mesh's
-/// own colours nor any lighting.
-ModelPtr in_one_color(const Model& original, Color color) {
-  const auto material = std::make_shared<const Material>(
-      Material{.color = kBlack,
-               .alpha_cutoff = 0,
-               .emissive = {linear_from_srgb(color.r), linear_from_srgb(color.g),
-                            linear_from_srgb(color.b)}});
-  Model model = original;
-  for (ModelPart& part : model.parts) part.material = material;
+/// The model with every face one flat colour, and its loose lines and points in `ink`. A black
+/// surface that glows shows neither the mesh's own colours nor any lighting.
+ModelPtr in_two_colors(Model model, Color paper, Color ink) {
+  const auto faces = std::make_shared<const Material>(
+      Material{.color = kBlack, .alpha_cutoff = 0, .emissive = linear_channels(paper)});
+  const auto lines = std::make_shared<const Material>(Material{.color = ink});
+  for (ModelPart& part : model.parts) {
+    part.material = part.mesh->data().triangles.empty() ? lines : faces;
+  }
   return std::make_shared<Model>(std::move(model));
-}
-
-/// Lines and points without faces or colours would be light grey on white.
-bool is_bare_linework(const Model& model) {
-  return std::ranges::all_of(model.parts, [](const ModelPart& part) {
-    return part.mesh->data().triangles.empty() && !part.mesh->has_colors() &&
-           !(part.material && part.material->color);
-  });
 }
 
 }  // namespace
@@ -78,25 +70,26 @@ void show_model(Scene& scene, const ModelOptions& options, const std::string& vi
   }
 
   Object& object = scene.objects.front();
-  const ModelPtr model = std::get<ModelPtr>(object.shape);
   const Color ink = ink_for(scene.background);
+  scene.ink = ink;
   if (options.style == ModelStyle::technical) {
-    object.shape = in_one_color(*model, options.color.value_or(kWhite));
+    object.shape =
+        in_two_colors(*std::get<ModelPtr>(object.shape), options.color.value_or(kWhite), ink);
     object.shading = Shading::flat;
-    object.stroke = StrokeStyle{.width = kTechnicalLineWidth,
-                                .color = scene.renderer == RendererKind::canvas ? ink : kBlack,
-                                .cap = Cap::round,
-                                .join = Join::round,
-                                .edges = Edges::features,
-                                .hidden = Hidden::dashed};
-  } else if (options.style == ModelStyle::wire) {
+    StrokeStyle stroke{.width = kTechnicalLineWidth,
+                       .cap = Cap::round,
+                       .join = Join::round,
+                       .edges = Edges::features,
+                       .hidden = Hidden::dashed};
+    // With no faces painted, the lines lie on the background and are all there is to colour.
+    if (scene.renderer == RendererKind::canvas) stroke.color = options.color.value_or(ink);
+    object.stroke = std::move(stroke);
+    return;
+  }
+  if (options.color) object.color = *options.color;
+  if (options.style == ModelStyle::wire) {
     object.fill = false;
     object.stroke = StrokeStyle{.color = options.color.value_or(ink)};
-  }
-  if (options.color && options.style != ModelStyle::technical) {
-    object.color = *options.color;
-  } else if (is_bare_linework(*model)) {
-    object.color = ink;
   }
 }
 

@@ -1,5 +1,7 @@
+#include "cli/painter.hpp"
+
+#include "cli/blank_picture.hpp"
 #include "cli/console.hpp"
-#include "cli/loaded_job.hpp"
 #include "scene/draw_summary.hpp"
 
 namespace pinhole::cli {
@@ -30,9 +32,10 @@ FrameReport Painter::paint(const LoadedJob& loaded, Moment moment) {
 }
 
 void Painter::paint_still(const LoadedJob& loaded, Moment moment) {
-  if (!paint(loaded, moment).anything_visible) {
+  const FrameReport report = paint(loaded, moment);
+  if (is_blank(list_, image_)) {
     warn(*options_, loaded.job.label() + (loaded.job.view.empty() ? "" : "@" + loaded.job.view) +
-                        ": nothing is visible: " + why_nothing_is_visible(list_));
+                        ": nothing is visible: " + why_blank(list_, report));
   }
   if (options_->stats) print_stats(loaded, list_, scene_time_.count(), drawing_time_.count());
 }

@@ -20,7 +20,7 @@ std::optional<std::pair<std::uint64_t, std::uint64_t>> identity_of(const fs::pat
 }
 
 bool may_refer_to_files(const fs::path& path) {
-  return is_model_file(path) && lower_case(path.extension().string()) != ".stl";
+  return is_model_file(path) && !has_extension(path.native(), ".stl");
 }
 
 std::vector<fs::path> files_of_model(const fs::path& path) {

@@ -1,12 +1,11 @@
-#include <unistd.h>
-
 #include <algorithm>
 #include <mutex>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/image_output.hpp"
-#include "cli/loaded_job.hpp"
+#include "cli/painter.hpp"
+#include "cli/paths.hpp"
 #include "cli/protected_files.hpp"
 #include "cli/values.hpp"
 #include "cli/watch.hpp"
@@ -19,15 +18,14 @@ namespace {
 struct RenderRequest {
   SceneOptions scene;
   MomentOptions moment;
-  std::string output = "out/";
+  std::filesystem::path output = "out/";
   bool watch = false;
 };
 
 /// One input's own files are checked as it loads. In a batch, an output that exists already could
 /// belong to another input.
 void check_batch_outputs(const std::vector<Job>& jobs, const std::vector<fs::path>& outputs) {
-  const auto exists = [](const fs::path& path) { return access(path.c_str(), F_OK) == 0; };
-  if (jobs.front().input == jobs.back().input || std::ranges::none_of(outputs, exists)) return;
+  if (jobs.front().input == jobs.back().input || std::ranges::all_of(outputs, is_absent)) return;
   const ProtectedFiles inputs(jobs);
   for (const fs::path& output : outputs) inputs.check(output);
 }
@@ -60,8 +58,6 @@ ExitStatus render_all(const RenderRequest& request, std::vector<fs::path>& files
 
 ExitStatus run_render(const RenderRequest& request) {
   const std::vector<std::string>& inputs = request.scene.inputs;
-  if (request.moment.time && request.moment.frame) fail("give --time or --frame, not both");
-  if (request.output.empty()) fail("--output: the path is empty");
   std::vector<fs::path> files_read;
   if (!request.watch) return render_all(request, files_read);
 
@@ -89,20 +85,21 @@ ExitStatus run_render(const RenderRequest& request) {
 
 Command render_command() {
   const auto request = std::make_shared<RenderRequest>();
-  return {"render",
-          "Render scenes and models to images",
-          scene_options(request->scene, Inputs::many,
-                        {{"-o,--output", "PATH",
-                          "A .png, .jpg, .bmp or .tga file, a folder (default out), or - for a PNG "
-                          "on standard output",
-                          [request](const std::string& path) { request->output = path; }},
-                         request->moment.time_option(),
-                         request->moment.frame_option(),
-                         flag("--watch", "Render again on each save", request->watch)}),
-          {"pinhole render scenes/f.json -D angle=90 -o f.png",
-           "pinhole render models/ -o thumbs/ --size 256x256",
-           "pinhole render part.stl --style technical --orthographic --views front,top,iso"},
-          [request] { return run_render(*request); }};
+  return {
+      "render",
+      "Render scenes and models to images",
+      scene_options(
+          request->scene, Inputs::many,
+          {path_option("-o,--output", "PATH",
+                       "A .png, .jpg, .bmp or .tga file, a folder (default out), or - for a PNG "
+                       "on standard output",
+                       request->output),
+           request->moment.time_option(), request->moment.frame_option(),
+           flag("--watch", "Render again on each save", request->watch)}),
+      {"pinhole render scenes/f.json -D angle=90 -o f.png",
+       "pinhole render models/ -o thumbs/ --size 256x256",
+       "pinhole render part.stl --style technical --orthographic --views front,top,iso"},
+      [request] { return run_render(*request); }};
 }
 
 }  // namespace pinhole::cli

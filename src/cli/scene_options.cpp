@@ -119,6 +119,10 @@ std::vector<Option> running_options(SceneOptions& options) {
       flag("-q,--quiet", "Print no progress, warnings or names of files", options.quiet)};
 }
 
+void refuse_both(const MomentOptions& moment) {
+  if (moment.time && moment.frame) fail("give --time or --frame, not both");
+}
+
 template <class T>
 std::string text_of(const T& value) {
   if constexpr (std::is_enum_v<T>) {
@@ -176,17 +180,20 @@ std::string pixel_options_text(const SceneOptions& options) {
 }
 
 Option MomentOptions::time_option() {
-  return number_option("--time", "SECONDS", "The moment to show (default 0)", time, -kMaxSeconds,
-                       kMaxSeconds);
+  return {"--time", "SECONDS", "The moment to show (default 0)", [this](Text text) {
+            time = parse_number(text, -kMaxSeconds, kMaxSeconds);
+            refuse_both(*this);
+          }};
 }
 
 Option MomentOptions::frame_option() {
-  return {"--frame", "N", "The frame to show, from 0",
-          [this](Text text) { frame = parse_integer(text, 0, kMaxFrames - 1); }};
+  return {"--frame", "N", "The frame to show, from 0", [this](Text text) {
+            frame = parse_integer(text, 0, kMaxFrames - 1);
+            refuse_both(*this);
+          }};
 }
 
 Moment MomentOptions::moment_of(const PreparedScene& scene) const {
-  if (time && frame) fail("give --time or --frame, not both");
   return frame ? scene.at_frame(*frame) : scene.at_time(time.value_or(0));
 }
 

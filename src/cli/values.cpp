@@ -4,7 +4,6 @@
 #include <tbb/global_control.h>
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <memory>
 #include <optional>
@@ -12,6 +11,7 @@
 
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
+#include "core/spelling.hpp"
 
 namespace pinhole::cli {
 namespace {
@@ -44,10 +44,8 @@ double parse_number(std::string_view text, double low, double high) {
 }
 
 std::size_t parse_choice(std::string_view text, const std::vector<std::string>& choices) {
-  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-  for (std::size_t index = 0; index < choices.size(); ++index) {
-    if (std::ranges::equal(trimmed(text), choices[index], {}, lower, lower)) return index;
-  }
+  const auto found = std::ranges::find(choices, lower_case(trimmed(text)));
+  if (found != choices.end()) return found - choices.begin();
   fail("expected one of {}, not '{}'", fmt::join(choices, ", "), text);
 }
 
@@ -78,6 +76,15 @@ void with_chosen_threads(const std::function<void()>& work) {
   const auto allowed =
       tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
   with_threads(allowed > std::thread::hardware_concurrency() ? static_cast<int>(allowed) : 0, work);
+}
+
+Option path_option(std::string names, std::string value_name, std::string help,
+                   std::filesystem::path& path) {
+  return {std::move(names), std::move(value_name), std::move(help),
+          [&path](const std::string& value) {
+            if (value.empty()) fail("the path is empty");
+            path = value;
+          }};
 }
 
 }  // namespace pinhole::cli

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string_view>
 
 #include "cli/command.hpp"
@@ -16,6 +17,10 @@ std::size_t parse_choice(std::string_view text, const std::vector<std::string>& 
 std::vector<std::string_view> split(std::string_view text, char separator);
 
 Option flag(std::string names, std::string help, bool& is_set);
+
+/// An option whose value is a path that is not empty.
+Option path_option(std::string names, std::string value_name, std::string help,
+                   std::filesystem::path& path);
 
 /// `--threads`, which limits the whole process for as long as the option lives.
 Option threads_option();

@@ -157,7 +157,7 @@ void write_video_file(const Animation& animation, const fs::path& path) {
 
   if (animation.options.quiet) return;
   const double fps = animation.loaded.scene.fps();
-  fmt::print("{}: {} at {:g} fps{}\n", path.string(), count_frames(video.format().frame_count),
+  fmt::print("{}: {} at {:g} fps{}\n", path.string(), counted(video.format().frame_count, "frame"),
              std::min(fps, max_fps), fps > max_fps ? ", the most for this format" : "");
 }
 

@@ -29,8 +29,7 @@ Stamps stamp(const std::set<fs::path>& paths) {
     fs::recursive_directory_iterator entry(path, fs::directory_options::skip_permission_denied,
                                            error);
     for (; entry != fs::end(entry); entry.increment(error)) {
-      if (is_model_file(*entry) || lower_case(entry->path().extension().string()) == ".json")
-        add(*entry);
+      if (is_model_file(*entry) || has_extension(entry->path().native(), ".json")) add(*entry);
     }
   }
   return stamps;

@@ -76,4 +76,12 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+bool has_extension(std::string_view path, std::string_view extension) {
+  return lower_case(path).ends_with(extension);
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 }  // namespace pinhole

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -20,5 +21,11 @@ std::string in_quotes(std::string_view text);
 
 /// Lowers ASCII letters only, whatever the locale.
 std::string lower_case(std::string_view text);
+
+/// `extension` is in lower case, with its dot; the path's may be in any.
+bool has_extension(std::string_view path, std::string_view extension);
+
+/// "1 frame", "2 frames"
+std::string counted(std::uint64_t count, std::string_view noun);
 
 }  // namespace pinhole

@@ -14,15 +14,18 @@ constexpr std::size_t kClustersPerTask = 32 * kPacketSize;
 /// In front of anything that has a depth of its own.
 constexpr float kOverEverything = 1e30F;
 
-/// How a hidden line is drawn: in dashes of four widths and gaps of three, unless it has its own.
-Stroke hidden_dashes(const Stroke& stroke, double pixel_scale) {
-  Stroke dashed = stroke;
-  if (dashed.dash.empty()) {
+/// How a hidden line is drawn: in dashes of four widths and gaps of three, or at half the width if
+/// it has dashes already. Either way it lies within the visible line.
+Stroke hidden_style(const Stroke& stroke, double pixel_scale) {
+  Stroke hidden = stroke;
+  if (std::ranges::any_of(stroke.dash, [](double length) { return length > 0; })) {
+    hidden.width /= 2;
+  } else {
     const double unit = std::max(stroke.width, pixel_scale);
-    dashed.dash = {4 * unit, 3 * unit};
-    dashed.cap = Cap::butt;
+    hidden.dash = {4 * unit, 3 * unit};
+    hidden.cap = Cap::butt;
   }
-  return dashed;
+  return hidden;
 }
 
 void bin_stroke(Simd simd, const Frame& frame, std::uint32_t index, const Stroke& stroke,
@@ -63,7 +66,7 @@ void bin_draw(Simd simd, const Frame& frame, std::uint32_t draw, const LocalBins
     bin_stroke(simd, frame, draw, *stroke, stroke->hidden == Hidden::show, local_bins);
     if (stroke->hidden == Hidden::dashed) {
       // The dashes go over everything; where the line is visible they vanish in it.
-      bin_stroke(simd, frame, draw, hidden_dashes(*stroke, frame.list->pixel_scale), true,
+      bin_stroke(simd, frame, draw, hidden_style(*stroke, frame.list->pixel_scale), true,
                  local_bins);
     }
   }

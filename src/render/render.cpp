@@ -1,7 +1,5 @@
 #include "pinhole/render.hpp"
 
-#include <algorithm>
-
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "render/frame_renderer.hpp"
@@ -30,9 +28,6 @@ struct Renderer::State {
 
 Renderer::Renderer(const Scene& scene, const RenderOptions& options) {
   if (options.threads < 0) fail("the number of threads is negative");
-  if (std::ranges::count(usable_simd(), options.simd) == 0) {
-    fail("this machine cannot use {}", simd_name(options.simd));
-  }
   with_threads(options.threads, [&] { state_ = std::make_unique<State>(scene, options); });
 }
 

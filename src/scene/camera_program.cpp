@@ -43,7 +43,9 @@ glm::dmat4 perspective(glm::dvec2 magnification, double near, double far) {
   matrix[2].z = far / (near - far);
   matrix[3].z = near * matrix[2].z;
   matrix[2].w = -1;
-  return matrix;
+  // Any multiple projects alike. For a minute scene, take one that keeps w within a float's range.
+  constexpr double kMinute = 1e-15;
+  return far < kMinute ? matrix / far : matrix;
 }
 
 glm::dmat4 orthographic(glm::dvec2 magnification, double near, double far) {

@@ -65,7 +65,7 @@ Compiler compiler_for(const Scene& scene) {
 StyleDefaults style_defaults(const Scene& scene) {
   const bool is_lit = scene.camera.type == Camera::Type::perspective ||
                       scene.camera.type == Camera::Type::orthographic;
-  return {is_lit ? Shading::smooth : Shading::unlit, scene.renderer, scene.scale};
+  return {is_lit ? Shading::smooth : Shading::unlit, scene.renderer, scene.scale, scene.ink};
 }
 
 }  // namespace

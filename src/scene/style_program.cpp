@@ -183,14 +183,21 @@ StyledPart StyleProgram::style(const ModelPart& part, bool is_from_model,
       .emissive = material.emissive,
       .emissive_texture = material.emissive_texture ? &*material.emissive_texture : nullptr};
 
+  // The white under a texture or face colours only multiplies them, and lines show neither.
+  const bool is_white = material.color == kWhite;
+  const bool material_gives_color =
+      material.color && !(is_white && (styled.texture || defaults.ink));
+  if (!color_ && data.colors.empty() && !material_gives_color)
+    styled.ink = defaults.ink.value_or(kLightGrey);
+
   const bool has_faces = !data.triangles.empty();
   const bool is_canvas = defaults.renderer == RendererKind::canvas;
   if (stroke_ || !data.lines.empty() || (has_faces && is_canvas)) {
     Stroke stroke = stroke_ ? stroke_->fixed : Stroke{.width = defaults.pixel_scale};
     if (!stroke_ && is_from_model && !is_canvas) stroke.edges = Edges::none;
     const bool outlines_faces = has_faces && draw.fill && !is_canvas && stroke.edges != Edges::none;
-    styled.stroke_takes_surface_color = !outlines_faces && !(stroke_ && stroke_->color);
-    stroke.uses_vertex_colors = styled.stroke_takes_surface_color && !data.colors.empty();
+    styled.stroke_takes_object_color = !outlines_faces && !(stroke_ && stroke_->color);
+    stroke.uses_vertex_colors = styled.stroke_takes_object_color && !data.colors.empty();
     draw.stroke = std::move(stroke);
   }
 
@@ -218,8 +225,9 @@ void StyleProgram::evaluate(const Batch& batch, const StyledPart& part, const Co
            [](Draw& draw, double value) { draw.surface.shininess = static_cast<float>(value); });
   }
   for (Draw* draw : draws) {
-    if (draw->stroke && part.stroke_takes_surface_color) draw->stroke->color = draw->surface.color;
-    if (draw->points) draw->points->color = draw->surface.color;
+    const Color color = part.ink.value_or(draw->surface.color);
+    if (draw->stroke && part.stroke_takes_object_color) draw->stroke->color = color;
+    if (draw->points) draw->points->color = color;
   }
   if (stroke_) stroke_->evaluate(batch, draws);
   if (points_) points_->evaluate(batch, draws);

@@ -14,12 +14,15 @@ struct StyleDefaults {
   Shading shading = Shading::smooth;
   RendererKind renderer = RendererKind::pipeline;
   double pixel_scale = 1;
+  std::optional<Color> ink = {};
 };
 
 /// One mesh of an object, with all of its style that is the same for every copy and moment.
 struct StyledPart {
   Draw prototype;  ///< Its matrix leads from the mesh to the object.
-  bool stroke_takes_surface_color = false;
+  bool stroke_takes_object_color = false;
+  /// Stands in for the object's colour in strokes and points, where nothing gives them one.
+  std::optional<Color> ink = {};
   std::shared_ptr<const TextureMap> texture = {};  ///< What the prototype points to.
 };
 

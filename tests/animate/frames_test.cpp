@@ -181,4 +181,14 @@ TEST_CASE("a closed pipe ends a run of ten million frames") {
                    "Broken pipe");
 }
 
+TEST_CASE("keyframes move an animation as the same expression does") {
+  const Studio studio;
+  studio.sh(R"(
+    sed 's/"speed \* t"/{"keys": [[0, 0], [0.5, 48], [1, 96]]}/' spin.json > keyed.json
+    grep -q keys keyed.json
+    pinhole animate keyed.json --fps 8 --strict
+    pinhole animate spin.json --fps 8 -D speed=96
+    pinhole diff out/spin out/keyed)");
+}
+
 }  // namespace pinhole::test

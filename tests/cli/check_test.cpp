@@ -127,4 +127,31 @@ TEST_CASE("a texture is neither updated nor pruned as a golden") {
   CHECK(project.files("g") == "a.png b.png wood.png\n");
 }
 
+TEST_CASE("a scene that loses its objects fails, and other JSON is still skipped") {
+  const Project project;
+  project.write("s/a.json", cube());
+  project.write("s/spin.json", kSpin);
+  project.write("s/part.obj", kTriangle);
+  project.write("s/part.obj.json", R"({"author": "me"})");
+  project.write("s/package.json", "{}");
+  CHECK(project.check("--update --size 32x24").status == 0);
+  project.write("s/spin.json", "{}");
+  CHECK(project.check("--size 32x24").status == 1);
+  project.write("s/a.json", R"({"object": []})");
+  CHECK(contains(project.check("--size 32x24").err, "did you mean 'objects'"));
+}
+
+TEST_CASE("prune is refused for a part of the scenes") {
+  const Project project;
+  project.write("s/a.json", cube());
+  project.write("s/x/y/b.json", cube());
+  project.check("--update");
+  for (const std::string input : {"s/x", "s/x/y/"}) {
+    CHECK(contains(run(project, "pinhole check --golden g --update --prune " + input).err,
+                   "lie in g/x/"));
+  }
+  CHECK(run(project, "pinhole check s/x --golden g/x --prune").status == 0);
+  CHECK(project.files("g") == "a.png x/y/b.png\n");
+}
+
 }  // namespace pinhole::test

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "models/model_checks.hpp"
+#include "pinhole/scene.hpp"
 
 namespace pinhole::test {
 namespace {
@@ -217,8 +218,13 @@ TEST_CASE("glTF: the clip \"all\" plays animations that drive different things")
   const ModelClip all = gltf.load().clips.at(2);
   CHECK(all.name == "all");
   CHECK(corners_of(all.pose(3))[1] == glm::dvec3(4, 2, 2));
+  const auto clip_by_default = [&] {
+    return load_scene(TemporaryFolder().write("a.glb", gltf.glb())).objects.at(0).clip;
+  };
+  CHECK(clip_by_default() == "all");
   gltf.set("/animations/1/channels/0/target/path", R"("translation")");
   CHECK(gltf.load().clips.size() == 2);
+  CHECK(clip_by_default() == "0");
 }
 
 TEST_CASE("glTF: morph targets and skins act at rest and in a clip") {

@@ -95,5 +95,21 @@ TEST_CASE("a bad model writes no image, and a missing material only warns") {
   CHECK(run(folder, "pinhole render bare.obj --strict -o bare.png").status == 2);
 }
 
+TEST_CASE("lines with no colour of their own stand out from the background") {
+  const TemporaryFolder folder;
+  const std::string line = "v 0 2 0\nv 1 2 0\nl -1 -2\n";
+  const auto inked = [&](const std::string& obj, const std::string& options, Rgba8 ink) {
+    const Image image = render(folder, "a.obj", obj, "--samples 1 --views front " + options);
+    return std::ranges::count(image.pixels(), ink) > 30;
+  };
+  for (const std::string& obj : {line, tetrahedron("obj", 1, 0) + line}) {
+    CHECK(inked(obj, "", {0, 0, 0, 255}));
+    CHECK(inked(obj, "--background black", {255, 255, 255, 255}));
+    CHECK(inked(obj, "--renderer canvas --scale 3", {0, 0, 0, 255}));
+    CHECK(inked(obj, "--renderer canvas --scale 2 --style technical --color red", kRed));
+  }
+  CHECK(inked(line, "--style technical --background black", {255, 255, 255, 255}));
+}
+
 }  // namespace
 }  // namespace pinhole::test

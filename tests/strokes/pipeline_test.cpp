@@ -164,5 +164,33 @@ TEST_CASE("pipeline strokes: dashes too fine to see are a faint line over what l
   CHECK(draw(list).at(8, 8) == Rgba8{191, 191, 191, 255});
 }
 
+TEST_CASE("a stroke with dashes of its own is half as wide where hidden") {
+  const Image image = draw(R"({"size": [40, 20], "camera": {"type": "pixels"}, "objects": [
+    {"mesh": {"positions": [[20, 0], [40, 0], [40, 20], [20, 20]], "faces": [[0, 1, 2, 3]]}, "color": "white"},
+    {"mesh": {"positions": [[0, 10, 5], [40, 10, 5]], "lines": [[0, 1]]},
+     "stroke": {"color": "black", "width": 4, "dash": [6, 4], "hidden": "dashed"}}]})");
+  for (const int y : {8, 9, 10, 11}) {
+    CHECK(count_dark(image, y, 0, 20) == 12);
+    CHECK(count_dark(image, y, 20, 40) == (y == 9 || y == 10 ? 12 : 0));
+  }
+}
+
+TEST_CASE("the edges of a mesh with face colours are not white") {
+  const auto edges_of = [](const std::string& keys) {
+    return draw(R"({"size": [40, 40], "renderer": "canvas", "objects": [{"mesh": "f-solid")" +
+                keys + "}]}");
+  };
+  CHECK(edges_of("") == edges_of(R"(, "color": "#c8c8c8")"));
+}
+
+TEST_CASE("faces hide edges in a minute scene too") {
+  const auto cube_of = [](const std::string& side) {
+    return draw(R"({"size": [40, 40], "samples": 1, "objects": [{"mesh": "cube", "stroke": {},
+      "shading": "unlit", "transform": [{"scale": )" +
+                side + "}]}]}");
+  };
+  CHECK(cube_of("1e-40") == cube_of("1"));
+}
+
 }  // namespace
 }  // namespace pinhole::test

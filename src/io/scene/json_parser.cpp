@@ -129,7 +129,7 @@ class JsonDocument::Builder {
 JsonDocument::JsonDocument(std::string_view text) {
   // The parser would take a zero byte for the end of the text.
   if (text.find('\0') != std::string_view::npos) {
-    fail("the file has zero bytes, so it is UTF-16 or not text; save it as UTF-8");
+    fail("the file holds NUL bytes, so it is UTF-16 or not text; save it as UTF-8");
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) fail("the file is empty");

@@ -140,7 +140,9 @@ Scene scene_of_model(const fs::path& path) {
   scene.camera.up = {};
   scene.camera.up.at(static_cast<int>(model->up)) = 1;
   Object& object = scene.objects.emplace_back(Object{path.filename().string(), model});
-  if (!model->clips.empty()) object.clip = "0";
+  if (!model->clips.empty()) {
+    object.clip = std::ranges::count(model->clips, "all", &ModelClip::name) > 0 ? "all" : "0";
+  }
   return scene;
 }
 
@@ -173,7 +175,7 @@ Scene load_scene(const fs::path& path) {
     return scene;
   } catch (const Error& error) {
     const bool may_be_scene =
-        lower_case(path.extension().string()) == ".json" ||
+        has_extension(path.native(), ".json") ||
         as_text(bytes).substr(0, 4).find_first_of("{/") != std::string_view::npos;
     fail("{}: {}{}", path.string(), error.what(),
          may_be_scene ? "" : " (read as a scene, since its extension is no model format's)");

@@ -1,0 +1,34 @@
+#include "cli/paths.hpp"
+
+#include "core/fail.hpp"
+
+namespace pinhole::cli {
+namespace fs = std::filesystem;
+
+std::set<std::string> files_below(const fs::path& folder, fs::directory_options links) {
+  std::set<std::string> files;
+  fs::path reached = folder;
+  try {
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder, links)) {
+      reached = entry.path();
+      if (!entry.is_directory()) files.insert(reached.lexically_relative(folder).string());
+    }
+  } catch (const fs::filesystem_error& error) {
+    fail("{}: cannot list: {}", reached.string(), error.code().message());
+  }
+  return files;
+}
+
+bool is_absent(const fs::path& path) {
+  std::error_code ignored;
+  return fs::status(path, ignored).type() == fs::file_type::not_found;
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  const auto resolved = [](const fs::path& of) {
+    return (fs::weakly_canonical(fs::absolute(of)) / "").string();
+  };
+  return resolved(path).starts_with(resolved(folder));
+}
+
+}  // namespace pinhole::cli

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <string>
+
+// Questions to the file system.
+namespace pinhole::cli {
+
+/// The paths below `folder` of everything but folders. Throws Error if any cannot be listed.
+std::set<std::string> files_below(const std::filesystem::path& folder,
+                                  std::filesystem::directory_options links);
+/// Whether there is surely no such file, as against one that cannot be reached.
+bool is_absent(const std::filesystem::path& path);
+/// Whether `path` is `folder` or lies below it, once links are followed.
+bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder);
+
+}  // namespace pinhole::cli
