@@ -7,6 +7,7 @@
 #include "cli/frame_files.hpp"
 #include "cli/frame_list.hpp"
 #include "cli/interruption.hpp"
+#include "cli/paths.hpp"
 #include "cli/values.hpp"
 #include "cli/video_output.hpp"
 #include "core/spelling.hpp"
@@ -53,9 +54,8 @@ fs::path plan_output(const AnimateRequest& request, const Job& job) {
     if (output == "-" && isatty(STDOUT_FILENO) != 0) fail("will not write frames to a terminal");
     return output;
   }
-  std::error_code error;
   const bool is_numbered = output.stem().string().find('#') != std::string::npos;
-  if (fs::is_directory(output, error) || (!output.has_extension() && !is_numbered)) {
+  if (is_folder(output) || (!output.has_extension() && !is_numbered)) {
     return output / "####.png";
   }
   if (!can_save_image_as(output)) {

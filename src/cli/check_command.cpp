@@ -19,10 +19,7 @@ namespace {
 
 std::vector<fs::path> input_folders(const CheckOptions& options) {
   std::vector<fs::path> folders;
-  std::error_code ignored;
-  for (const std::string& input : options.scene.inputs) {
-    if (input != "-" && fs::is_directory(input, ignored)) folders.emplace_back(input);
-  }
+  std::ranges::copy_if(options.scene.inputs, std::back_inserter(folders), is_folder);
   return folders;
 }
 
@@ -129,6 +126,8 @@ void handle_orphans(std::span<const fs::path> orphans, const CheckOptions& optio
 }
 
 ExitStatus check(CheckOptions& options) {
+  // What --update implies is for the scenes, and not for the warnings about the run below.
+  const SceneOptions as_given = options.scene;
   options.scene.strict |= options.update;
   check_comparing_options(options.comparing);
   const std::vector<fs::path> folders = input_folders(options);
@@ -151,17 +150,16 @@ ExitStatus check(CheckOptions& options) {
   }
   print_findings(findings, options.comparing, options.scene.quiet);
   const ExitStatus status = conclude("pinhole check", findings, options.comparing);
-  if (options.scene.quiet) return status;
   if (!options.frames.empty() && checker.animations() == 0) {
-    print_warning("--frames had no effect: no scene both moves and has a duration");
+    warn(as_given, "--frames had no effect: no scene both moves and has a duration");
   }
   if (checker.unbounded_goldens() > 0) {
-    print_warning(fmt::format(
-        "{} of the goldens record no bounds, so automatic framing could hide a moved or rescaled "
-        "model; remove them and run --update",
-        checker.unbounded_goldens()));
+    warn(as_given, fmt::format("{} of the goldens record no bounds, so automatic framing could "
+                               "hide a moved or rescaled "
+                               "model; remove them and run --update",
+                               checker.unbounded_goldens()));
   }
-  if (status == ExitStatus::difference) {
+  if (status == ExitStatus::difference && !options.scene.quiet) {
     print_note(
         fmt::format("The new images are in {}; --update accepts them.", options.failures.string()));
   }

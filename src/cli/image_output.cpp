@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "cli/paths.hpp"
 #include "core/fail.hpp"
 #include "pinhole/image_io.hpp"
 
@@ -11,8 +12,7 @@ namespace {
 
 /// `-o` names a folder if it is one, ends in a slash or has no extension.
 bool names_folder(const fs::path& output) {
-  std::error_code error;
-  return output != "-" && (fs::is_directory(output, error) || !output.has_extension());
+  return is_folder(output) || (output != "-" && !output.has_extension());
 }
 
 }  // namespace

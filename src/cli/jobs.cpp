@@ -7,6 +7,7 @@
 #include <set>
 
 #include "cli/console.hpp"
+#include "cli/paths.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "core/spelling.hpp"
@@ -83,10 +84,9 @@ void search(const fs::path& folder, const fs::path& below, const SceneOptions& o
 std::vector<Candidate> list_candidates(const SceneOptions& options) {
   std::vector<Candidate> found;
   for (const std::string& input : options.inputs) {
-    std::error_code error;
     if (input == "-") {
       found.push_back({{input, "stdin", "", std::make_shared<std::string>(read_standard_input())}});
-    } else if (fs::is_directory(input, error)) {
+    } else if (is_folder(input)) {
       std::set<fs::path> ancestors;
       search(input, {}, options, ancestors, found);
     } else {
@@ -168,6 +168,9 @@ void check_names_differ(const std::vector<Job>& jobs) {
 
 std::vector<Job> find_jobs(const SceneOptions& options, const NameTest& was_a_scene) {
   std::vector<Candidate> candidates = list_candidates(options);
+  if (!options.excludes.empty() && std::ranges::none_of(options.inputs, is_folder)) {
+    warn(options, "--exclude has no effect: it skips files within folders, and no INPUT is one");
+  }
   if (candidates.size() != 1 || candidates.front().is_from_folder)
     drop_bystanders(candidates, options, was_a_scene);
   if (candidates.empty()) fail("found no scenes or models in {}", options.inputs.front());
@@ -192,8 +195,7 @@ std::vector<fs::path> references_of(const Job& job) {
 }
 
 Job find_one_job(const SceneOptions& options) {
-  std::error_code error;
-  if (fs::is_directory(options.inputs.front(), error)) {
+  if (is_folder(options.inputs.front())) {
     fail("{}: this command takes one scene or model file, not a folder", options.inputs.front());
   }
   if (options.model.views.size() > 1) fail("--views: this command takes one view");

@@ -102,11 +102,6 @@ std::string attempt(const Job& job, const Work& work) {
 
 }  // namespace
 
-void warn(const SceneOptions& options, const std::string& message) {
-  if (options.strict) throw Error(message);
-  if (!options.quiet) print_warning(message);
-}
-
 LoadedJob load_job(const Job& job, const SceneOptions& options) {
   return prepare(read_input(job, options), job, options);
 }

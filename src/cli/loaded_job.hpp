@@ -34,7 +34,4 @@ auto naming_input(const Job& job, const Work& work) {
   }
 }
 
-/// Prints a warning unless `--quiet`; throws it as an Error under `--strict`.
-void warn(const SceneOptions& options, const std::string& message);
-
 }  // namespace pinhole::cli

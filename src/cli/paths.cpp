@@ -24,6 +24,11 @@ bool is_absent(const fs::path& path) {
   return fs::status(path, ignored).type() == fs::file_type::not_found;
 }
 
+bool is_folder(const fs::path& path) {
+  std::error_code ignored;
+  return path != "-" && fs::is_directory(path, ignored);
+}
+
 bool is_within(const fs::path& path, const fs::path& folder) {
   const auto resolved = [](const fs::path& of) {
     return (fs::weakly_canonical(fs::absolute(of)) / "").string();

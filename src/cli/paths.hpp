@@ -12,6 +12,8 @@ std::set<std::string> files_below(const std::filesystem::path& folder,
                                   std::filesystem::directory_options links);
 /// Whether there is surely no such file, as against one that cannot be reached.
 bool is_absent(const std::filesystem::path& path);
+/// Follows links. "-" stands for a standard stream, and is none.
+bool is_folder(const std::filesystem::path& path);
 /// Whether `path` is `folder` or lies below it, once links are followed.
 bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder);
 

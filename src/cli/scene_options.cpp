@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/console.hpp"
 #include "cli/model_view.hpp"
 #include "cli/values.hpp"
 #include "core/fail.hpp"
@@ -195,6 +196,11 @@ Option MomentOptions::frame_option() {
 
 Moment MomentOptions::moment_of(const PreparedScene& scene) const {
   return frame ? scene.at_frame(*frame) : scene.at_time(time.value_or(0));
+}
+
+void warn(const SceneOptions& options, const std::string& message) {
+  if (options.strict) throw Error(message);
+  if (!options.quiet) print_warning(message);
 }
 
 }  // namespace pinhole::cli

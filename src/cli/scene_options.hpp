@@ -69,4 +69,7 @@ struct MomentOptions {
   Moment moment_of(const PreparedScene& scene) const;
 };
 
+/// Prints a warning unless `--quiet`; throws it as an Error under `--strict`.
+void warn(const SceneOptions& options, const std::string& message);
+
 }  // namespace pinhole::cli

@@ -93,6 +93,8 @@ TEST_CASE("a move that automatic framing hides still fails") {
   CHECK(contains(outcome.out, "the bounds changed"));
   CHECK(contains(run(project, "pinhole render s -o g/; pinhole check s --golden g").err,
                  "record no bounds"));
+  CHECK(project.check("--update").status == 0);
+  CHECK(project.check("--strict --quiet").status == 2);
 }
 
 TEST_CASE("prune removes only PNGs whose scene or model is gone") {

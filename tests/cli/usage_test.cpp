@@ -27,6 +27,7 @@ TEST_CASE("a slip on the command line is named") {
   CHECK(
       contains(run(folder, "pinhole render a --fps 1 --fps 2").err, "--fps: given more than once"));
   CHECK(contains(run(folder, "pinhole animate a.json --frames 3-5").err, "0..59"));
+  CHECK(contains(run(folder, "pinhole render a.json --exclude a.json").err, "has no effect"));
 }
 
 TEST_CASE("a picture drawn wholly in the background's colour warns") {
