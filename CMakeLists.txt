@@ -33,6 +33,9 @@ target_include_directories(pinhole_private SYSTEM INTERFACE
   $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(pinhole_private INTERFACE TBB::tbb
   fmt::$<IF:$<BOOL:${PINHOLE_SHARED_FMT}>,fmt,fmt-header-only>)
+if(fmt_VERSION VERSION_GREATER_EQUAL 12)  # Keeps fmt::format in fmt/core.h.
+  target_compile_definitions(pinhole_private INTERFACE FMT_DEPRECATED_HEAVY_CORE)
+endif()
 target_compile_definitions(pinhole_private INTERFACE PINHOLE_VERSION="${PROJECT_VERSION}")
 # A fused multiply-add rounds differently, and only some machines have one.
 target_compile_options(pinhole_private INTERFACE -ffp-contract=off -fno-math-errno

@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
+
 #include "cli/values.hpp"
 #include "core/fail.hpp"
 #include "core/spelling.hpp"

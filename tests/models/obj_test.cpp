@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
+#include <algorithm>
+
 #include "models/model_checks.hpp"
 
 namespace pinhole::test {

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "models/model_checks.hpp"
 
 namespace pinhole::test {
