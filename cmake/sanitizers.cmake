@@ -15,9 +15,10 @@ if(PINHOLE_SANITIZE OR PINHOLE_FUZZ)
   set_property(SOURCE src/io/models/gltf_library.cpp APPEND PROPERTY COMPILE_OPTIONS
     -fno-sanitize=undefined)
   link_libraries(hwy::hwy)  # For its assertions, which other builds leave out.
-endif()
-if(PINHOLE_FUZZ)
-  # A fuzzer runs where it was built, so one copy of the kernels is enough.
-  add_compile_options(-fsanitize=fuzzer-no-link -march=native)
+  if(PINHOLE_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+  endif()
+  # Sanitized kernels take minutes to compile, so there is one copy, for this machine's processor.
+  add_compile_options(-march=native)
   add_compile_definitions(HWY_COMPILE_ONLY_STATIC=)
 endif()

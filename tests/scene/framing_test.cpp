@@ -3,6 +3,8 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
+#include <algorithm>
+
 #include "scene/evaluated.hpp"
 #include "scene/extents.hpp"
 #include "support/random.hpp"
