@@ -157,7 +157,7 @@ int main(int argc, char** argv) {
     }
     return bench::run(options);
   } catch (const std::exception& error) {
-    fmt::print(stderr, "error: {}\n", error.what());
+    std::fprintf(stderr, "error: %s\n", error.what());
     return 2;
   }
 }

@@ -70,7 +70,7 @@ void report(std::string_view name, const std::string& text) {
 
 }  // namespace
 
-int main() {
+int main() try {
   constexpr std::string_view kPlaced = R"({"eye": [0, 60, 90], "target": [0, 0, 0]})";
   fmt::print("{:38}{:>10}{:>10}{:>12}{:>12}\n", "ms", "parse", "prepare", "frame, 1 th",
              "frame, all");
@@ -81,4 +81,7 @@ int main() {
   report("100,000 listed", listed_objects(100'000));
   report("inline mesh, 100,000 triangles", inline_mesh(100'000));
   report("inline mesh, 1,000,000 triangles", inline_mesh(1'000'000));
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "error: %s\n", error.what());
+  return 2;
 }

@@ -30,10 +30,22 @@ class InputNames {
     if (is_new) {
       for (const fs::path& folder : folders_) list(folder / name.parent_path(), entry->second);
     }
-    return entry->second.contains(name.filename());
+    return entry->second.contains(name.filename()) ||
+           std::ranges::any_of(
+               folders_, [&](const fs::path& folder) { return is_out_of_reach(folder, name); });
   }
 
  private:
+  /// Behind a link that leads nowhere just now, as to a disk that is not mounted.
+  static bool is_out_of_reach(fs::path path, const fs::path& name) {
+    for (const fs::path& part : name.parent_path()) {
+      path /= part;
+      std::error_code unknown;
+      if (fs::is_symlink(path, unknown) && !fs::exists(path, unknown)) return true;
+    }
+    return false;
+  }
+
   static void list(const fs::path& folder, std::set<fs::path>& names) {
     if (!fs::is_directory(folder)) return;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
-#include <cstring>
 #include <vector>
 
 #include "core/mesh_cache.hpp"
@@ -33,10 +32,12 @@ std::vector<VertexIndex> weld_nearby(std::span<const glm::vec3> positions, Verte
                                      VertexIndex end, std::span<VertexIndex> welded) {
   std::vector<VertexIndex> recent(std::min(std::bit_ceil(end - begin), 16384U), begin);
   std::vector<VertexIndex> fresh(end - begin + 1, begin);
+  using Bits = std::array<std::uint32_t, 3>;
   std::size_t count = 1;
   for (VertexIndex vertex = begin; vertex < end; ++vertex) {
     VertexIndex& twin = recent[hash(positions[vertex]) & (recent.size() - 1)];
-    const bool is_fresh = std::memcmp(&positions[twin], &positions[vertex], sizeof(glm::vec3)) != 0;
+    const bool is_fresh =
+        std::bit_cast<Bits>(positions[twin]) != std::bit_cast<Bits>(positions[vertex]);
     welded[vertex] = twin = is_fresh ? vertex : twin;
     fresh[count] = vertex;
     count += is_fresh ? 1 : 0;

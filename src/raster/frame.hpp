@@ -72,7 +72,7 @@ class Frame {
   /// Settles the sources, and builds whatever the meshes do not have yet.
   void begin(const DrawList& draw_list);
   /// Settles one draw's state. Different draws may be settled at once.
-  void settle(std::size_t draw);
+  void settle(std::size_t index);
 
   const DrawList* list = nullptr;
   SampleGrid grid{1};

@@ -23,6 +23,7 @@ struct Shader {
 
   bool has_levels() const { return has_colors || texture != nullptr; }
   bool has_uvs() const { return texture != nullptr || emissive_texture != nullptr; }
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that an ordering is compared with.
   std::partial_ordering operator<=>(const Shader&) const = default;
 };
 

@@ -156,4 +156,18 @@ TEST_CASE("prune is refused for a part of the scenes") {
   CHECK(project.files("g") == "a.png x/y/b.png\n");
 }
 
+TEST_CASE("--prune keeps the goldens of scenes behind a link that leads nowhere") {
+  const TemporaryFolder folder;
+  const Outcome outcome = run(folder, R"(set -e
+    mkdir -p s/far s/gone
+    for place in s s/far s/gone; do cp "$SOURCE/scenes/f.json" $place; done
+    pinhole check s --golden g --update
+    rm -r s/far s/gone
+    ln -s not-mounted s/far
+    pinhole check s --golden g --prune)");
+  CHECK(outcome.status == 0);
+  CHECK(std::filesystem::exists(folder / "g/far/f.png"));
+  CHECK(!std::filesystem::exists(folder / "g/gone/f.png"));
+}
+
 }  // namespace pinhole::test

@@ -1,5 +1,5 @@
-// tinygltf takes the address of an image in a buffer without checking its offset. Nothing reads from
-// that address, but a hardened standard library would abort.
+// tinygltf takes the address of an image in a buffer without checking its offset. Nothing reads
+// from that address, but a hardened standard library would abort.
 #undef _GLIBCXX_ASSERTIONS
 #define _GLIBCXX_NO_ASSERTIONS  // NOLINT(bugprone-reserved-identifier)
 
