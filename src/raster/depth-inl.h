@@ -8,6 +8,11 @@
 #define PINHOLE_RASTER_DEPTH_INL_H
 #endif
 
+#include <algorithm>
+#include <bit>
+#include <tuple>
+#include <vector>
+
 #include "raster/frame.hpp"
 #include "raster/lanes-inl.h"
 
@@ -73,7 +78,7 @@ struct LayerTarget {
   HWY_INLINE Mask put(int offset, Samples samples) const {
     samples.covered =
         in_front(records, samples, load(&visibility.depth[offset]), &visibility.record[offset]);
-    if (any(samples.covered)) insert(tile.layers[offset / kLanes], samples);
+    if (any(samples.covered)) insert(offset / kLanes, samples);
     return samples.covered;
   }
 
@@ -82,11 +87,18 @@ struct LayerTarget {
   }
 
   /// An insertion sort in every lane. Primitives mostly arrive front to back, so it starts behind.
-  HWY_INLINE void insert(LayerStack& stack, const Samples& samples) const {
+  /// Where that would take long, it stops early and leaves the stack to `sort_layers`.
+  HWY_INLINE void insert(int index, const Samples& samples) const {
+    constexpr int kMostLayersPassed = 128;
+    LayerStack& stack = tile.layers[index];
     std::int32_t* const end = stack.data() + stack.size();
     std::int32_t* layer = end;
-    while (layer != stack.data() && any(in_front_of(layer - kLayerWords, samples))) {
-      layer -= kLayerWords;
+    for (; layer != stack.data() && any(in_front_of(layer - kLayerWords, samples));
+         layer -= kLayerWords) {
+      if (end - layer == kMostLayersPassed * kLayerWords) {
+        tile.unsorted_layers.set(index);
+        break;
+      }
     }
 
     Ints depth = bits_of(select(samples.covered, samples.depth, floats(kNoDepth)));
@@ -110,6 +122,24 @@ struct LayerTarget {
     tile.translucent_bytes += kLayerWords * sizeof(std::int32_t);
   }
 };
+
+HWY_NOINLINE inline void sort_layers(LayerStack& stack, const float* records) {
+  std::vector<std::tuple<float, Order, RecordId>> fragments(stack.size() /
+                                                            LayerTarget::kLayerWords);
+  for (int lane = 0; lane < kLanes; ++lane) {
+    for (std::size_t layer = 0; layer < fragments.size(); ++layer) {
+      const std::int32_t* words = &stack[layer * LayerTarget::kLayerWords + lane];
+      fragments[layer] = {std::bit_cast<float>(words[0]), order_of(records, words[kLanes]),
+                          words[kLanes]};
+    }
+    std::sort(fragments.rbegin(), fragments.rend());
+    for (std::size_t layer = 0; layer < fragments.size(); ++layer) {
+      std::int32_t* words = &stack[layer * LayerTarget::kLayerWords + lane];
+      words[0] = std::bit_cast<std::int32_t>(std::get<float>(fragments[layer]));
+      words[kLanes] = std::get<2>(fragments[layer]);
+    }
+  }
+}
 
 }  // namespace pinhole::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

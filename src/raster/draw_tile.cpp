@@ -52,7 +52,13 @@ class TileDrawer {
       draw_opaque(marks, tile_.opaque);
     draw_runs<LayerTarget>({first_translucent, contents.runs.end()});
     draw_translucent_strokes(contents.translucent_marks);
-    return fits();
+    if (!fits()) return false;
+    if (tile_.unsorted_layers.any()) {
+      for (std::size_t stack = 0; stack < tile_.layers.size(); ++stack) {
+        if (tile_.unsorted_layers[stack]) sort_layers(tile_.layers[stack], tile_.records.data());
+      }
+    }
+    return true;
   }
 
  private:
@@ -69,6 +75,7 @@ class TileDrawer {
         kept += stack.capacity() * sizeof(std::int32_t);
         kept > kMostKeptLayerBytes ? LayerStack().swap(stack) : stack.clear();
       }
+      tile_.unsorted_layers.reset();
       tile_.translucent_bytes = 0;
     }
 

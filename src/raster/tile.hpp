@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <limits>
 #include <vector>
@@ -111,6 +112,8 @@ struct Tile {
   std::array<std::vector<Veil>, kTileBlocks> veils;  ///< Nearest first.
   std::vector<LayerStack> layers;                    ///< One for each vector of samples.
   std::size_t translucent_bytes = 0;                 ///< In both.
+
+  std::bitset<kTileSamples / 4> unsorted_layers;  ///< By stack; no vector has under four lanes.
 
   bool anything_visible;
 };

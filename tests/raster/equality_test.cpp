@@ -173,6 +173,21 @@ TEST_CASE("so it does for dense meshes that hide each other") {
   }
 }
 
+TEST_CASE("so it does under many hundreds of translucent layers that cross") {
+  Random random(1);
+  DrawList list = pixel_space({19, 5}, 4);
+  for (int layer = 0; layer < 700; ++layer) {
+    MeshData mesh{.triangles = {{0, 1, 2}}};
+    for (const glm::vec2 corner : {glm::vec2(-30, -30), {60, -30}, {0, 60}}) {
+      mesh.positions.push_back(
+          glm::vec3{corner.x + random.real(-30, 30), corner.y, random.integer(0, 9)});
+    }
+    add_draw(list, std::move(mesh),
+             {static_cast<float>(layer % 2), static_cast<float>(layer % 7) / 6, 0, 0.02F});
+  }
+  check_against_scalar(list, 1);
+}
+
 TEST_CASE("so it does at the far end of the widest and the tallest image") {
   for (const Size size : {Size{kMaxImageSide, 3}, Size{3, kMaxImageSide}}) {
     Random random(size.width);
