@@ -28,6 +28,8 @@ class Image {
   /// The pixels start unset. Throws Error unless each side is from 1 to kMaxImageSide.
   Image(Size size, Channels channels) { reshape(size, channels); }
   Image(Size size, Channels channels, Rgba8 fill);
+  /// Takes over the memory, whose first `size.area()` pixels become the image.
+  Image(Size size, Channels channels, Buffer<Rgba8> pixels);
 
   /// Keeps the memory where it can, so that a sequence of frames allocates once.
   void reshape(Size size, Channels channels);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cli/threads.hpp"
 #include "cli/values.hpp"
 #include "core/fail.hpp"
 #include "core/spelling.hpp"

@@ -3,8 +3,8 @@
 #include "cli/values.hpp"
 #include "core/fail.hpp"
 #include "core/spelling.hpp"
-#include "io/file.hpp"
-#include "pinhole/image_io.hpp"
+#include "diff/difference_image.hpp"
+#include "io/indexed_png.hpp"
 
 namespace pinhole::cli {
 namespace fs = std::filesystem;
@@ -86,10 +86,10 @@ void check_comparing_options(const ComparingOptions& options) {
 }
 
 Finding judge(const std::string& name, ComparedImage golden, ComparedImage actual,
-              const CompareOptions& options, Image* difference) {
+              const CompareOptions& options, IndexedImage* difference) {
   Comparison comparison;
   try {
-    comparison = compare_images(golden, actual, options, difference);
+    comparison = compare_indexed(golden, actual, options, difference);
   } catch (const Error& error) {
     fail("{}: {}", name, error.what());
   }
@@ -103,9 +103,9 @@ Finding judge(const std::string& name, ComparedImage golden, ComparedImage actua
 }
 
 Bytes difference_png(ComparedImage golden, ComparedImage actual, const CompareOptions& options) {
-  Image difference;
-  compare_images(golden, actual, options, &difference);
-  return encode_png(difference);
+  IndexedImage difference;
+  compare_indexed(golden, actual, options, &difference);
+  return encode_indexed_png(difference);
 }
 
 void print_findings(std::span<const Finding> findings, const ComparingOptions& options,

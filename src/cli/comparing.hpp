@@ -5,6 +5,7 @@
 #include <string>
 
 #include "cli/command.hpp"
+#include "core/indexed_image.hpp"
 #include "diff/report.hpp"
 
 // What `diff` and `check` share.
@@ -24,7 +25,7 @@ void check_comparing_options(const ComparingOptions& options);
 
 /// `compare_images`, put into words.
 Finding judge(const std::string& name, ComparedImage golden, ComparedImage actual,
-              const CompareOptions& options, Image* difference = nullptr);
+              const CompareOptions& options, IndexedImage* difference = nullptr);
 Buffer<std::uint8_t> difference_png(ComparedImage golden, ComparedImage actual,
                                     const CompareOptions& options);
 

@@ -7,11 +7,12 @@
 #include "cli/paths.hpp"
 #include "cli/progress.hpp"
 #include "cli/protected_files.hpp"
+#include "cli/threads.hpp"
 #include "cli/values.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "core/spelling.hpp"
-#include "io/file.hpp"
+#include "io/indexed_png.hpp"
 #include "pinhole/image_io.hpp"
 
 namespace pinhole::cli {
@@ -58,7 +59,7 @@ Finding compare_pair(const Pair& pair, const DiffOptions& options) {
   const CompareOptions& compare = options.comparing.compare;
   // In a folder most pairs pass, so there the difference is drawn only after a failure.
   const bool always_saved = pair.output_if_same && !pair.output.empty();
-  Image difference;
+  IndexedImage difference;
   Finding finding =
       has_golden && has_actual
           ? judge(pair.name, golden, actual, compare, always_saved ? &difference : nullptr)
@@ -68,7 +69,8 @@ Finding compare_pair(const Pair& pair, const DiffOptions& options) {
   const bool shown = finding.failed() && !options.comparing.html.empty();
   const bool saved = always_saved || (finding.failed() && !pair.output.empty());
   if (finding.comparison && (shown || saved)) {
-    Bytes png = always_saved ? encode_png(difference) : difference_png(golden, actual, compare);
+    Bytes png =
+        always_saved ? encode_indexed_png(difference) : difference_png(golden, actual, compare);
     if (saved) write_file(pair.output, png);
     if (shown) finding.difference_png = std::move(png);
   }

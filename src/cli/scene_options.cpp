@@ -4,6 +4,7 @@
 
 #include "cli/console.hpp"
 #include "cli/model_view.hpp"
+#include "cli/threads.hpp"
 #include "cli/values.hpp"
 #include "core/fail.hpp"
 #include "core/spelling.hpp"

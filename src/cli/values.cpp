@@ -1,16 +1,11 @@
 #include "cli/values.hpp"
 
 #include <fmt/ranges.h>
-#include <tbb/global_control.h>
 
 #include <algorithm>
 #include <charconv>
-#include <memory>
-#include <optional>
-#include <thread>
 
 #include "core/fail.hpp"
-#include "core/parallel.hpp"
 #include "core/spelling.hpp"
 
 namespace pinhole::cli {
@@ -61,21 +56,6 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 
 Option flag(std::string names, std::string help, bool& is_set) {
   return {std::move(names), "", std::move(help), [&is_set](const std::string&) { is_set = true; }};
-}
-
-Option threads_option() {
-  constexpr int kMaxThreads = 1024;
-  return {"--threads", "N", "Use N threads (default: one a core)",
-          [limit = std::make_shared<std::optional<tbb::global_control>>()](const std::string& n) {
-            limit->emplace(tbb::global_control::max_allowed_parallelism,
-                           parse_integer(n, 1, kMaxThreads));
-          }};
-}
-
-void with_chosen_threads(const std::function<void()>& work) {
-  const auto allowed =
-      tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
-  with_threads(allowed > std::thread::hardware_concurrency() ? static_cast<int>(allowed) : 0, work);
 }
 
 Option path_option(std::string names, std::string value_name, std::string help,

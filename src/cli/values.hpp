@@ -22,9 +22,4 @@ Option flag(std::string names, std::string help, bool& is_set);
 Option path_option(std::string names, std::string value_name, std::string help,
                    std::filesystem::path& path);
 
-/// `--threads`, which limits the whole process for as long as the option lives.
-Option threads_option();
-/// Runs `work` on as many threads as `--threads` allows, even where there are fewer cores.
-void with_chosen_threads(const std::function<void()>& work);
-
 }  // namespace pinhole::cli

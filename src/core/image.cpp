@@ -5,17 +5,32 @@
 #include "core/fail.hpp"
 
 namespace pinhole {
+namespace {
+
+Size checked(Size size) {
+  if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > kMaxImageSide) {
+    fail("an image of {}x{} pixels: each side must be from 1 to {}", size.width, size.height,
+         kMaxImageSide);
+  }
+  return size;
+}
+
+}  // namespace
 
 Image::Image(Size size, Channels channels, Rgba8 fill) : Image(size, channels) {
   std::ranges::fill(pixels_, fill);
 }
 
-void Image::reshape(Size size, Channels channels) {
-  if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > kMaxImageSide) {
-    fail("an image of {}x{} pixels: each side must be from 1 to {}", size.width, size.height,
-         kMaxImageSide);
+Image::Image(Size size, Channels channels, Buffer<Rgba8> pixels)
+    : size_(checked(size)), channels_(channels), pixels_(std::move(pixels)) {
+  if (pixels_.size() < size.area()) {
+    fail("{} pixels are too few for an image of {}x{}", pixels_.size(), size.width, size.height);
   }
-  size_ = size;
+  pixels_.resize(size.area());
+}
+
+void Image::reshape(Size size, Channels channels) {
+  size_ = checked(size);
   channels_ = channels;
   pixels_.clear();
   pixels_.resize(size.area());

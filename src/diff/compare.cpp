@@ -5,14 +5,12 @@
 
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
+#include "diff/difference_image.hpp"
 #include "diff/edge_rule.hpp"
 #include "diff/perceptual.hpp"
 
 namespace pinhole {
 namespace {
-
-constexpr Rgba8 kDiffering{255, 0, 0, 255};
-constexpr Rgba8 kForgiven{255, 220, 0, 255};
 
 struct Tally {
   std::uint64_t compared = 0;
@@ -41,19 +39,6 @@ struct Tally {
   }
 };
 
-/// Grey, at a quarter of the contrast, over white. On whole words and within 16 bits, so that the
-/// compiler can vectorise it.
-void fade(std::span<const Rgba8> golden, std::span<Rgba8> out) {
-  for (std::size_t x = 0; x < golden.size(); ++x) {
-    std::uint32_t word;
-    std::memcpy(&word, &golden[x], sizeof word);
-    const std::uint16_t dark = 1020 - (word & 255) - (word >> 7 & 510) - (word >> 16 & 255);
-    const std::uint32_t grey = 255 - (static_cast<std::uint16_t>((dark >> 2) * (word >> 24)) >> 10);
-    const std::uint32_t faded = grey | grey << 8 | grey << 16 | 0xff000000;
-    std::memcpy(&out[x], &faded, sizeof faded);
-  }
-}
-
 /// Calls `visit(begin, end)` for the stretches of row `y` outside `ignored`, which is sorted by x.
 template <class Visit>
 void for_heeded_spans(std::span<const ImageRegion> ignored, int y, int width, Visit visit) {
@@ -75,7 +60,7 @@ struct Comparer {
   const Image& golden_8_bits;
   const Image& actual_8_bits;
   const CompareOptions& options;
-  Image* difference;
+  IndexedImage* difference;
 
   bool is_forgiven(int x, int y, int delta) const {
     return delta <= options.tolerance * Grid::kLevel ||
@@ -105,7 +90,7 @@ struct Comparer {
     const bool forgiven = is_forgiven(x, y, delta);
     ++(forgiven ? tally.forgiven : tally.differing);
     if (!forgiven) tally.add_bounds(x, y, x, y);
-    if (difference != nullptr) difference->at(x, y) = forgiven ? kForgiven : kDiffering;
+    if (difference != nullptr) difference->row(y)[x] = forgiven ? kForgivenIndex : kDifferingIndex;
   }
 
   void compare_span(int begin, int end, int y, Tally& tally) const {
@@ -132,7 +117,7 @@ struct Comparer {
     parallel_ranges(size.height, rows, [&](int top, int bottom) {
       Tally part;
       for (int y = top; y < bottom; ++y) {
-        if (difference != nullptr) fade(golden_8_bits.row(y), difference->row(y));
+        if (difference != nullptr) fade_row(golden_8_bits.row(y), difference->row(y));
         for_heeded_spans(ignored, y, size.width,
                          [&](int begin, int end) { compare_span(begin, end, y, part); });
       }
@@ -144,7 +129,7 @@ struct Comparer {
   }
 
   Comparison compare() const {
-    if (difference != nullptr) difference->reshape(golden.size, Channels::rgb);
+    if (difference != nullptr) *difference = unset_difference_image(golden.size);
     const Tally tally = count();
     if (tally.compared == 0) fail("the ignored regions cover the whole image");
     const double ratio = static_cast<double>(tally.differing) / tally.compared;
@@ -178,9 +163,12 @@ void check_options(const CompareOptions& options) {
   }
 }
 
-Comparison all_different(Size golden, Size actual, Image* difference) {
+Comparison all_different(Size golden, Size actual, IndexedImage* difference) {
   const Size both{std::max(golden.width, actual.width), std::max(golden.height, actual.height)};
-  if (difference != nullptr) *difference = Image(both, Channels::rgb, kDiffering);
+  if (difference != nullptr) {
+    *difference = unset_difference_image(both);
+    for (int y = 0; y < both.height; ++y) std::ranges::fill(difference->row(y), kDifferingIndex);
+  }
   return {.same = false,
           .compared_pixels = both.area(),
           .differing_pixels = both.area(),
@@ -202,8 +190,8 @@ PixelGrid<Rgba16> deep_grid(ComparedImage stored, Buffer<Rgba16>& room) {
 
 }  // namespace
 
-Comparison compare_images(ComparedImage golden, ComparedImage actual, const CompareOptions& options,
-                          Image* difference) {
+Comparison compare_indexed(ComparedImage golden, ComparedImage actual,
+                           const CompareOptions& options, IndexedImage* difference) {
   check_options(options);
   if (golden.image.pixels().empty() || actual.image.pixels().empty()) {
     fail("cannot compare an image that has no pixels");
@@ -221,6 +209,15 @@ Comparison compare_images(ComparedImage golden, ComparedImage actual, const Comp
   Buffer<Rgba16> golden_room;
   Buffer<Rgba16> actual_room;
   return compare(deep_grid(golden, golden_room), deep_grid(actual, actual_room));
+}
+
+Comparison compare_images(ComparedImage golden, ComparedImage actual, const CompareOptions& options,
+                          Image* difference) {
+  if (difference == nullptr) return compare_indexed(golden, actual, options, nullptr);
+  IndexedImage indexed;
+  const Comparison comparison = compare_indexed(golden, actual, options, &indexed);
+  *difference = indexed.expanded();
+  return comparison;
 }
 
 }  // namespace pinhole

@@ -17,10 +17,10 @@ namespace {
 constexpr std::size_t kBandBytes = 256 << 10;  ///< A band stays in the second-level cache.
 
 struct Bands {
-  explicit Bands(const Image& image)
-      : row_bytes(1 + static_cast<std::size_t>(image.width()) * stored_channels(image)),
-        rows(std::min<std::size_t>(kBandBytes / row_bytes, image.height())),
-        count((image.height() + rows - 1) / rows),
+  explicit Bands(const PngRows& all)
+      : row_bytes(1 + all.bytes),
+        rows(std::min<std::size_t>(kBandBytes / row_bytes, all.pixels.height())),
+        count((all.pixels.height() + rows - 1) / rows),
         room(deflate_block_bound(rows * row_bytes)) {}
 
   std::size_t row_bytes;
@@ -46,8 +46,11 @@ struct Workspace {
 /// The filters that are quick to undo too. Each takes one other pixel from every pixel.
 class RowFilter {
  public:
-  RowFilter(const Image& image, const PngRowKernels& kernels)
-      : image_(image), kernels_(kernels), blank_(image.width()) {}
+  RowFilter(const PngRows& rows, const PngRowKernels& kernels)
+      : image_(rows.pixels),
+        is_indexed_(rows.is_indexed),
+        kernels_(kernels),
+        blank_(image_.width()) {}
 
   /// Judged by a sample of the rows. One filter for the band keeps its bytes alike. `up` suits most
   /// pictures, `sub` those that change less across than down, and `none` dense line work.
@@ -59,6 +62,7 @@ class RowFilter {
     PngFilter best = PngFilter::up;
     std::uint64_t least = UINT64_MAX;
     for (const auto& [filter, weight] : kWeights) {
+      if (is_indexed_ && filter == PngFilter::sub) continue;  // It would take the wrong pixel.
       std::uint64_t cost = 0;
       for (int y = bottom - 1; y >= top && cost < least; y -= kSampleEvery) {
         cost += weight * kernels_.estimate_bits(image_.row(y).subspan(1), prediction(filter, y));
@@ -87,19 +91,20 @@ class RowFilter {
   }
 
   const Image& image_;
+  bool is_indexed_;
   const PngRowKernels& kernels_;
   std::vector<Rgba8> blank_;
 };
 
-CompressedBand compress_band(const Image& image, int top, int bottom, const PngRowKernels& kernels,
+CompressedBand compress_band(const PngRows& rows, int top, int bottom, const PngRowKernels& kernels,
                              std::uint8_t* out) {
   thread_local Workspace workspace;
-  const int channels = stored_channels(image);
-  const std::uint32_t row_bytes = 1 + image.width() * channels;
+  const int channels = stored_channels(rows.pixels);
+  const std::uint32_t row_bytes = 1 + rows.bytes;
   std::uint8_t* const band = workspace.filtered.data();
   PngMatcher& matcher = workspace.matcher.front();
   matcher.start(band, workspace.sequences.data());
-  const RowFilter filters(image, kernels);
+  const RowFilter filters(rows, kernels);
   const PngFilter filter = filters.choose(top, bottom);
   // Filtered bytes are small and cheap as literals, so among them only longer matches pay.
   const bool is_plain = filter == PngFilter::none;
@@ -118,7 +123,7 @@ CompressedBand compress_band(const Image& image, int top, int bottom, const PngR
   std::fill_n(band + size, kDeflatePadding, 0);
   const std::size_t written =
       write_deflate_block({band, size}, matcher.sequences(), matcher.literal_counts(),
-                          bottom == image.height(), workspace.block.data());
+                          bottom == rows.pixels.height(), workspace.block.data());
   std::memcpy(out, workspace.block.data(), written);
   return {size, written, adler};
 }
@@ -136,19 +141,19 @@ constexpr std::array<std::uint8_t, 2> kZlibHeader{0x78, 0x01};
 
 }  // namespace
 
-std::size_t png_stream_room(const Image& image) {
-  const Bands bands(image);
+std::size_t png_stream_room(const PngRows& rows) {
+  const Bands bands(rows);
   return kZlibHeader.size() + bands.count * bands.room + sizeof(std::uint32_t);
 }
 
-std::size_t compress_png_rows(const Image& image, Simd simd, std::uint8_t* out) {
-  const Bands bands(image);
+std::size_t compress_png_rows(const PngRows& rows, Simd simd, std::uint8_t* out) {
+  const Bands bands(rows);
   const PngRowKernels kernels = png_row_kernels(simd);
   std::uint8_t* const slots = std::ranges::copy(kZlibHeader, out).out;
   std::vector<CompressedBand> compressed(bands.count);
-  parallel_ranges(image.height(), bands.rows, [&](std::size_t top, std::size_t bottom) {
+  parallel_ranges(rows.pixels.height(), bands.rows, [&](std::size_t top, std::size_t bottom) {
     const std::size_t band = top / bands.rows;
-    compressed[band] = compress_band(image, top, bottom, kernels, slots + band * bands.room);
+    compressed[band] = compress_band(rows, top, bottom, kernels, slots + band * bands.room);
   });
 
   std::uint8_t* end = slots;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/file.hpp"
+#include "core/indexed_image.hpp"
 #include "pinhole/image.hpp"
 #include "pinhole/simd.hpp"
 
@@ -10,11 +10,22 @@ inline int stored_channels(const Image& image) {
   return image.channels() == Channels::rgba ? 4 : 3;
 }
 
+/// The rows of a PNG. Indices go four at a time, as if they were the channels of a pixel.
+struct PngRows {
+  PngRows(const Image& image) : pixels(image), bytes(image.width() * stored_channels(image)) {}
+  PngRows(const IndexedImage& image)
+      : pixels(image.quads()), bytes(image.size().width), is_indexed(true) {}
+
+  const Image& pixels;
+  int bytes;  ///< In each.
+  bool is_indexed = false;
+};
+
 /// The room that `compress_png_rows` needs: a little more than the rows uncompressed.
-std::size_t png_stream_room(const Image& image);
+std::size_t png_stream_room(const PngRows& rows);
 
 /// Writes the zlib stream of a PNG's IDAT chunk and returns its size. Bands of rows are compressed
 /// in parallel. They are cut by size alone, so the bytes are the same on every machine.
-std::size_t compress_png_rows(const Image& image, Simd simd, std::uint8_t* out);
+std::size_t compress_png_rows(const PngRows& rows, Simd simd, std::uint8_t* out);
 
 }  // namespace pinhole

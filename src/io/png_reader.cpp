@@ -9,7 +9,7 @@
 #include <optional>
 
 #include "core/fail.hpp"
-#include "io/png_rows.hpp"
+#include "io/png_unfilter.hpp"
 
 namespace pinhole {
 namespace {
@@ -122,39 +122,53 @@ std::span<const Pass> passes(const Format& format) {
   return format.interlaced ? std::span<const Pass>(kAdam7) : kPlain;
 }
 
-/// The filtered rows of all passes, and then padding.
-Bytes inflate_rows(std::span<const PngChunk> chunks, const Format& format) {
-  std::size_t size = 0;
-  for (const Pass& pass : passes(format)) {
-    const Size part = pass.size(format.size);
-    size += (1 + format.row_bytes(part.width)) * part.height;
-  }
-  std::size_t stream_size = 0;
-  for (const PngChunk& chunk : chunks) stream_size += chunk.type == "IDAT" ? chunk.data.size() : 0;
-  constexpr std::size_t kBestDeflateRatio = 1032;
-  if (size > stream_size * kBestDeflateRatio) {
-    fail("corrupt PNG: {} bytes of image data cannot hold {}x{} pixels", stream_size,
-         format.size.width, format.size.height);
-  }
-  Bytes stream;
-  stream.reserve(stream_size);
-  for (const PngChunk& chunk : chunks) {
-    if (chunk.type == "IDAT") append(stream, chunk.data);
+/// Touching new memory costs more than unfiltering, so one block serves three times. It starts with
+/// the zlib stream and ends with the filtered rows and their padding; then the pixels fill it from
+/// the start. They never overtake the rows still to be read, since both advance evenly and the rows
+/// end no sooner. Interlaced pixels come in another order, so there the two lie apart.
+struct Room {
+  Room(std::span<const PngChunk> chunks, const Format& format) {
+    for (const Pass& pass : passes(format)) {
+      const Size part = pass.size(format.size);
+      rows_size += (1 + format.row_bytes(part.width)) * part.height;
+    }
+    for (const PngChunk& chunk : chunks)
+      stream_size += chunk.type == "IDAT" ? chunk.data.size() : 0;
+    constexpr std::size_t kBestDeflateRatio = 1032;
+    if (rows_size > stream_size * kBestDeflateRatio) {
+      fail("corrupt PNG: {} bytes of image data cannot hold {}x{} pixels", stream_size,
+           format.size.width, format.size.height);
+    }
+    const std::size_t pixels_size = format.size.area() * sizeof(Rgba8);
+    const std::size_t shared = format.interlaced ? 0 : std::min(pixels_size, rows_size);
+    rows_offset = std::max(stream_size, pixels_size - shared);
+    pixels.resize((rows_offset + rows_size + FilteredRows::kPadding) / sizeof(Rgba8) + 1);
   }
 
+  std::uint8_t* stream() { return reinterpret_cast<std::uint8_t*>(pixels.data()); }
+  std::uint8_t* rows() { return stream() + rows_offset; }
+
+  Buffer<Rgba8> pixels;
+  std::size_t stream_size = 0;
+  std::size_t rows_offset = 0;
+  std::size_t rows_size = 0;
+};
+
+void inflate_rows(std::span<const PngChunk> chunks, Size size, Room& room) {
+  std::uint8_t* end = room.stream();
+  for (const PngChunk& chunk : chunks) {
+    if (chunk.type == "IDAT") end = std::ranges::copy(chunk.data, end).out;
+  }
   const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
       libdeflate_alloc_decompressor(), &libdeflate_free_decompressor);
   if (!inflater) throw std::bad_alloc();
-  Bytes rows(size + kRowPadding);
   const libdeflate_result result = libdeflate_zlib_decompress(
-      inflater.get(), stream.data(), stream.size(), rows.data(), size, nullptr);
+      inflater.get(), room.stream(), room.stream_size, room.rows(), room.rows_size, nullptr);
   if (result == LIBDEFLATE_BAD_DATA) fail("corrupt PNG: its image data does not decompress");
   if (result != LIBDEFLATE_SUCCESS) {
-    fail("corrupt PNG: its image data is not that of {}x{} pixels", format.size.width,
-         format.size.height);
+    fail("corrupt PNG: its image data is not that of {}x{} pixels", size.width, size.height);
   }
-  std::fill_n(&rows[size], kRowPadding, 0);
-  return rows;
+  std::fill_n(room.rows() + room.rows_size, FilteredRows::kPadding, 0);
 }
 
 /// Any pixel but a palette's, scaled to 16 bits.
@@ -175,9 +189,15 @@ Rgba8 rounded(Rgba16 pixel) {
   return {round(pixel.r), round(pixel.g), round(pixel.b), round(pixel.a)};
 }
 
-void store_row(const Format& format, const std::uint8_t* row, const Pass& pass, int y,
-               const PngRowKernels& kernels, StoredImage& out) {
-  const std::span<Rgba8> pixels = out.image.row(y);
+/// Where the pixels go.
+struct Decoded {
+  std::span<Rgba8> pixels;
+  std::span<Rgba16> deep;
+};
+
+void store_row(const Format& format, const std::uint8_t* row, const Pass& pass, std::size_t y,
+               const PngRowKernels& kernels, const Decoded& out) {
+  const std::span<Rgba8> pixels = out.pixels.subspan(y * format.size.width, format.size.width);
   if (format.depth == 8 && format.channels >= 3 && pass.step_x == 1 && !format.transparent) {
     if (format.channels == 3) return kernels.add_alpha(row, pixels);
     std::memcpy(pixels.data(), row, pixels.size_bytes());
@@ -200,41 +220,46 @@ void store_row(const Format& format, const std::uint8_t* row, const Pass& pass, 
 
 /// Returns the end of the pass's rows, which begin at `next`.
 const std::uint8_t* read_pass(const Format& format, const Pass& pass, const std::uint8_t* next,
-                              const PngRowKernels& kernels, StoredImage& out) {
+                              Simd simd, const Decoded& out) {
+  const PngRowKernels kernels = png_row_kernels(simd);
   const Size size = pass.size(format.size);
-  FilteredRows rows{.row_bytes = format.row_bytes(size.width), .pixel_bytes = format.row_bytes(1)};
-  std::vector<std::uint8_t> plain(FilteredRows::kMost * rows.out_stride());
-  std::vector<std::uint8_t> earlier(plain.size());
-  const std::uint8_t* above = earlier.data();
-  for (int j = 0; j < size.height; plain.swap(earlier)) {
-    rows.filter = static_cast<PngFilter>(*next);
-    if (rows.filter > PngFilter::paeth) fail("corrupt PNG: there is no row filter {}", *next);
-    rows.first = next + 1;
-    const std::size_t most = std::min<std::size_t>(FilteredRows::kMost, size.height - j);
-    for (rows.count = 0; rows.count < most && *next == rows.first[-1]; ++rows.count) {
-      next += 1 + rows.row_bytes;
+  FilteredRows rows{next, 0, format.row_bytes(size.width), format.row_bytes(1)};
+  // The row above, and then those being unfiltered.
+  Bytes plain((1 + FilteredRows::kMost) * rows.out_stride());
+  std::fill_n(plain.begin(), rows.out_stride(), 0);
+  const auto plain_row = [&](std::size_t k) {
+    return &plain[k * rows.out_stride() + FilteredRows::kPadding];
+  };
+  for (int j = 0; j < size.height; rows.first += rows.count * (1 + rows.row_bytes)) {
+    rows.count = std::min<std::size_t>(FilteredRows::kMost, size.height - j);
+    for (std::size_t k = 0; k < rows.count; ++k) {
+      if (rows.filter(k) > PngFilter::paeth) {
+        fail("corrupt PNG: there is no row filter {}", static_cast<int>(rows.filter(k)));
+      }
     }
-    kernels.unfilter(rows, above, plain.data());
-    for (std::size_t k = 0; k < rows.count; ++k, ++j) {
-      above = &plain[k * rows.out_stride()];
-      store_row(format, above, pass, pass.y + j * pass.step_y, kernels, out);
+    unfilter_rows(rows, plain_row(0), plain_row(1), simd);
+    for (std::size_t k = 1; k <= rows.count; ++k, ++j) {
+      store_row(format, plain_row(k), pass, pass.y + j * pass.step_y, kernels, out);
     }
+    std::memcpy(plain_row(0), plain_row(rows.count), rows.row_bytes);
   }
-  return next;
+  return rows.first;
 }
 
 }  // namespace
 
 StoredImage decode_png(std::span<const PngChunk> chunks, Simd simd) {
   const Format format = read_format(chunks);
-  const Bytes rows = inflate_rows(chunks, format);
-  StoredImage out{Image(format.size, format.has_alpha ? Channels::rgba : Channels::rgb)};
-  out.deep.resize(format.depth == 16 ? format.size.area() : 0);
+  Room room(chunks, format);
+  inflate_rows(chunks, format.size, room);
 
-  const PngRowKernels kernels = png_row_kernels(simd);
-  const std::uint8_t* next = rows.data();
-  for (const Pass& pass : passes(format)) next = read_pass(format, pass, next, kernels, out);
-  return out;
+  Buffer<Rgba16> deep(format.depth == 16 ? format.size.area() : 0);
+  const std::uint8_t* next = room.rows();
+  for (const Pass& pass : passes(format)) {
+    next = read_pass(format, pass, next, simd, {room.pixels, deep});
+  }
+  const Channels channels = format.has_alpha ? Channels::rgba : Channels::rgb;
+  return {Image(format.size, channels, std::move(room.pixels)), std::move(deep)};
 }
 
 }  // namespace pinhole

@@ -1,8 +1,6 @@
 #include "io/png_rows.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cstring>
 
 #include "core/kernels.hpp"
 #undef HWY_TARGET_INCLUDE
@@ -97,104 +95,10 @@ std::size_t common_prefix(const std::uint8_t* a, const std::uint8_t* b, std::siz
   return limit;
 }
 
-// Three filters predict from the pixel to the left, so they go a pixel at a time, with a lane for
-// each of its bytes. Spare lanes write bytes that the next pixel overwrites.
-constexpr hn::Full128<std::int16_t> kSamples;
-constexpr hn::Full64<std::uint8_t> kSampleBytes;
-using Samples = hn::Vec<decltype(kSamples)>;
-
-Samples load_pixel(const std::uint8_t* bytes) {
-  return hn::PromoteTo(kSamples, hn::LoadU(kSampleBytes, bytes));
-}
-
-/// Adds modulo 256, stores the pixel and returns it.
-Samples restore_pixel(const std::uint8_t* filtered, Samples prediction, std::uint8_t* out) {
-  const hn::Full128<std::uint8_t> halves;
-  const Samples pixel = hn::BitCast(kSamples, hn::Add(hn::BitCast(halves, load_pixel(filtered)),
-                                                      hn::BitCast(halves, prediction)));
-  hn::StoreU(hn::DemoteTo(kSampleBytes, pixel), kSampleBytes, out);
-  return pixel;
-}
-
-/// Whichever of the three is nearest to left + up - corner. That is the higher of left and up if
-/// the corner lies in or below the lowest third between them, the lower if in or above the highest.
-Samples paeth(Samples left, Samples up, Samples corner) {
-  const Samples pivot = hn::Sub(hn::Sub(hn::Add(corner, hn::Add(corner, corner)), up), left);
-  const Samples low = hn::Min(left, up);
-  const Samples high = hn::Max(left, up);
-  return hn::IfThenElse(hn::Gt(pivot, low), hn::IfThenElse(hn::Gt(high, pivot), corner, low), high);
-}
-
-/// A pixel waits a dozen cycles for the one to its left, so several rows advance together.
-template <std::size_t kRows>
-void undo_paeth(FilteredRows rows, const std::uint8_t* above, std::uint8_t* out) {
-  const std::size_t stretch = kWidth / rows.pixel_bytes * rows.pixel_bytes;
-  const auto in_pixel = hn::FirstN(kSamples, rows.pixel_bytes);
-  Samples left[kRows + 1];  // From the row above down, so each is the next one's corner.
-  for (Samples& pixel : left) pixel = hn::Zero(kSamples);
-  for (std::size_t at = 0; at < rows.row_bytes;) {
-    // Where left equals corner the prediction is up, so zeros from there on repeat the row above.
-    auto changes = hn::Zero(kBytes);
-    Samples steps = hn::Zero(kSamples);
-    for (std::size_t j = 0; j < kRows; ++j) {
-      changes = hn::Or(changes, hn::LoadU(kBytes, rows.row(j) + at));
-      steps = hn::Or(steps, hn::Xor(left[j], left[j + 1]));
-    }
-    if (hn::AllTrue(kBytes, hn::Eq(changes, hn::Zero(kBytes))) &&
-        hn::AllFalse(kSamples, hn::And(in_pixel, hn::Ne(steps, hn::Zero(kSamples))))) {
-      for (std::size_t j = 0; j < kRows; ++j) {
-        hn::StoreU(hn::LoadU(kBytes, above + at), kBytes, out + j * rows.out_stride() + at);
-      }
-      at += stretch;
-      for (Samples& pixel : left) pixel = load_pixel(above + at - rows.pixel_bytes);
-      continue;
-    }
-    const std::size_t end = std::min(at + stretch, rows.row_bytes);
-    for (; at < end; at += rows.pixel_bytes) {
-      Samples up = load_pixel(above + at);
-      for (std::size_t j = 0; j < kRows; ++j) {
-        const Samples prediction = paeth(left[j + 1], up, left[j]);
-        left[j] = up;
-        up = restore_pixel(rows.row(j) + at, prediction, out + j * rows.out_stride() + at);
-      }
-      left[kRows] = up;
-    }
-  }
-}
-
-void unfilter(FilteredRows rows, const std::uint8_t* above, std::uint8_t* out) {
-  if (rows.filter == PngFilter::paeth) {
-    constexpr std::array kByCount{undo_paeth<1>, undo_paeth<2>, undo_paeth<3>, undo_paeth<4>};
-    static_assert(kByCount.size() == FilteredRows::kMost);
-    return kByCount[rows.count - 1](rows, above, out);
-  }
-  for (std::size_t j = 0; j < rows.count; ++j, above = out, out += rows.out_stride()) {
-    const std::uint8_t* const row = rows.row(j);
-    Samples left = hn::Zero(kSamples);
-    if (rows.filter == PngFilter::none) {
-      std::memcpy(out, row, rows.row_bytes);
-    } else if (rows.filter == PngFilter::up) {
-      for (std::size_t at = 0; at < rows.row_bytes; at += kWidth) {
-        const auto sum = hn::Add(hn::LoadU(kBytes, row + at), hn::LoadU(kBytes, above + at));
-        hn::StoreU(sum, kBytes, out + at);
-      }
-    } else if (rows.filter == PngFilter::sub) {
-      for (std::size_t at = 0; at < rows.row_bytes; at += rows.pixel_bytes) {
-        left = restore_pixel(row + at, left, out + at);
-      }
-    } else {
-      for (std::size_t at = 0; at < rows.row_bytes; at += rows.pixel_bytes) {
-        const Samples mean = hn::ShiftRight<1>(hn::Add(left, load_pixel(above + at)));
-        left = restore_pixel(row + at, mean, out + at);
-      }
-    }
-  }
-}
-
 }  // namespace
 
 PngRowKernels row_kernels() {
-  return {subtract, estimate_bits, common_prefix, unfilter, add_alpha};
+  return {subtract, estimate_bits, common_prefix, add_alpha};
 }
 
 }  // namespace pinhole::HWY_NAMESPACE

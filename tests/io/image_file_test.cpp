@@ -6,6 +6,7 @@
 
 #include "core/parallel.hpp"
 #include "io/huffman.hpp"
+#include "io/indexed_png.hpp"
 #include "io/png_compress.hpp"
 #include "io/png_reader.hpp"
 #include "pinhole/error.hpp"
@@ -88,7 +89,7 @@ TEST_CASE("every kind of PNG decodes as in libpng, on every instruction set") {
       if ((depth < 8 && type != 0 && type != 3) || (depth == 16 && type == 3)) continue;
       for (int round = 0; round < 16; ++round) {
         const PngKind kind{type, depth, round % 2 == 1, type < 4 && round % 4 >= 2};
-        const Size size{random.integer(1, round < 8 ? 9 : 300), random.integer(1, 24)};
+        const Size size{random.integer(1, round < 8 ? 9 : 300), random.integer(1, 70)};
         const Bytes file = libpng_random_file(size, kind, random);
         for (const Simd simd : usable_simd()) {
           INFO("type ", type, ", depth ", depth, ", round ", round, ", ", simd_name(simd));
@@ -96,6 +97,48 @@ TEST_CASE("every kind of PNG decodes as in libpng, on every instruction set") {
         }
       }
     }
+  }
+}
+
+TEST_CASE("rows that repeat themselves in stretches are unfiltered as in libpng") {
+  Random random(3);
+  for (int round = 0; round < 120; ++round) {
+    const std::uint8_t depth = random.chance(0.5) ? 8 : 16;
+    const std::uint8_t type = 2 * random.integer(0, 3);
+    const int pixel_bytes = std::array{1, 3, 2, 4}[type / 2] * depth / 8;
+    const Size size{random.integer(1, 900), random.integer(1, 70)};
+    const int main_filter = random.integer(0, 4);
+    const int ground = random.chance(0.7) ? 0 : 1;
+    std::vector<std::uint8_t> rows;
+    for (int y = 0; y < size.height; ++y) {
+      rows.push_back(random.chance(0.8) ? main_filter : random.integer(0, 4));
+      const std::size_t start = rows.size();
+      rows.resize(start + static_cast<std::size_t>(size.width) * pixel_bytes, ground);
+      if (random.chance(0.2)) rows[random.integer(start, rows.size() - 1)] = 1 + round;
+    }
+    const Bytes file =
+        png_of({{"IHDR", header(size.width, size.height, depth, type)}, {"IDAT", zlib(rows)}});
+    for (const Simd simd : usable_simd()) {
+      INFO("round ", round, ", ", simd_name(simd));
+      CHECK(agrees_with_libpng(decode_png(split_png(file), simd), file));
+    }
+  }
+}
+
+TEST_CASE("libpng reads back a picture with a palette, at any width") {
+  Random random(4);
+  std::vector<Rgba8> palette(256);
+  for (std::uint8_t index = 0; Rgba8 & color : palette) color = {index++, 7, 200, 255};
+  std::vector<Size> sizes{{16383, 40}, {1, 16384}, {641, 900}};
+  for (int width = 1; width < 90; ++width) sizes.push_back({width, random.integer(1, 30)});
+  for (const Size size : sizes) {
+    const Image source = patchwork(size, Channels::rgb, random);
+    IndexedImage image(size, palette);
+    for (int y = 0; y < size.height; ++y) {
+      std::ranges::transform(source.row(y), image.row(y).begin(), &Rgba8::r);
+    }
+    INFO(size.width, "x", size.height);
+    CHECK(agrees_with_libpng({image.expanded()}, encode_indexed_png(image)));
   }
 }
 

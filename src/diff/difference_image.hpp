@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "core/indexed_image.hpp"
+#include "pinhole/compare.hpp"
+
+// A difference image's palette is 64 greys, from white down, and then these two colours.
+namespace pinhole {
+
+inline constexpr std::uint8_t kForgivenIndex = 64;
+inline constexpr std::uint8_t kDifferingIndex = 65;
+
+IndexedImage unset_difference_image(Size size);
+
+/// Grey, at a quarter of the contrast, over white.
+void fade_row(std::span<const Rgba8> golden, std::span<std::uint8_t> indices);
+
+/// `compare_images`, with the difference in the form that is quickest to draw and to save.
+Comparison compare_indexed(ComparedImage golden, ComparedImage actual,
+                           const CompareOptions& options, IndexedImage* difference);
+
+}  // namespace pinhole
