@@ -57,9 +57,7 @@ if(NOT PROJECT_IS_TOP_LEVEL OR CMAKE_POSITION_INDEPENDENT_CODE)
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 endif()
 
-include(cmake/image_libraries.cmake)
-include(cmake/model_libraries.cmake)
-include(cmake/scene_libraries.cmake)
+include(cmake/libraries.cmake)
 
 if(PINHOLE_PROGRAM)
   find_package(CLI11 REQUIRED)

@@ -1,7 +1,7 @@
 #include <libdeflate.h>
 
 #include "fuzzing.hpp"
-#include "io/png_reader.hpp"
+#include "io/images/png_reader.hpp"
 
 namespace pinhole {
 namespace {
@@ -32,8 +32,8 @@ Bytes png_from_recipe(std::span<const std::uint8_t> recipe) {
     while (count-- > 0) bytes.push_back(next());
   };
   std::array<std::uint8_t, 13> header{};
-  const int width = header[3] = next() % 80;
-  const int height = header[7] = next() % 12;
+  const int width = header[3] = next();
+  const int height = header[7] = next() % 72;  // Past two of the bands that are unfiltered.
   const int depth = header[8] = 1 << next() % 6;
   const int type = header[9] = next() % 8;
   const bool is_interlaced = (header[12] = next() % 2) != 0;
@@ -47,7 +47,7 @@ Bytes png_from_recipe(std::span<const std::uint8_t> recipe) {
     take(rows, length);
   }
   static libdeflate_compressor* const compressor = libdeflate_alloc_compressor(0);
-  Bytes stream(rows.size() + 64);
+  Bytes stream(libdeflate_zlib_compress_bound(compressor, rows.size()));
   stream.resize(
       libdeflate_zlib_compress(compressor, rows.data(), rows.size(), stream.data(), stream.size()));
 

@@ -1,6 +1,5 @@
 pkg_check_modules(cairo IMPORTED_TARGET cairo)
 if(cairo_FOUND)
-  add_executable(bench_canvas canvas_bench.cpp)
+  add_executable(bench_canvas canvas_bench.cpp ${PROJECT_SOURCE_DIR}/tests/support/draw_lists.cpp)
   target_link_libraries(bench_canvas PRIVATE pinhole pinhole_private PkgConfig::cairo)
-  target_include_directories(bench_canvas PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 endif()

@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <cstdlib>
 #include <functional>
@@ -12,7 +11,8 @@
 
 #include "canvas/canvas_renderer.hpp"
 #include "core/parallel.hpp"
-#include "support/pixel_view.hpp"
+#include "stopwatch.hpp"
+#include "support/draw_lists.hpp"
 #include "support/random.hpp"
 
 namespace pinhole {
@@ -37,7 +37,7 @@ std::vector<Line> random_lines(std::size_t count, double longest, std::uint64_t 
 }
 
 DrawList draw_list(std::span<const Line> lines, std::size_t lines_per_object) {
-  DrawList list = test::pixel_list(kSize);
+  DrawList list = test::pixel_space(kSize);
   for (std::size_t first = 0; first < lines.size(); first += lines_per_object) {
     MeshData mesh;
     for (const Line& line : lines.subspan(first, lines_per_object)) {
@@ -67,33 +67,23 @@ void draw_with_cairo(cairo_surface_t* surface, std::span<const Line> lines,
   cairo_surface_flush(surface);
 }
 
-/// The best of as many runs as fit a fifth of a second, and of two at least.
-double best_milliseconds(const std::function<void()>& work) {
-  double best = INFINITY;
-  double total = 0;
-  for (int run = 0; run < 2 || total < 200; ++run) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    const std::chrono::duration<double, std::milli> taken =
-        std::chrono::steady_clock::now() - start;
-    best = std::min(best, taken.count());
-    total += taken.count();
-  }
-  return best;
+double time_of(const std::function<void()>& work) {
+  return bench::best_milliseconds(2, work, 200);
 }
 
 double mean_difference(const Image& image, cairo_surface_t* surface) {
   const unsigned char* const bytes = cairo_image_surface_get_data(surface);
   double sum = 0;
-  for (std::size_t k = 0; k < kSize.area(); ++k)
+  for (std::size_t k = 0; k < kSize.area(); ++k) {
     sum += std::abs(image.pixels()[k].g - bytes[4 * k + 1]);
+  }
   return sum / static_cast<double>(kSize.area());
 }
 
 /// Returns whether both drew the same picture.
 bool compare(std::span<const Line> lines, double longest, cairo_surface_t* surface) {
   const auto time_cairo = [&](std::size_t lines_per_stroke, cairo_antialias_t antialias) {
-    return best_milliseconds([&] { draw_with_cairo(surface, lines, lines_per_stroke, antialias); });
+    return time_of([&] { draw_with_cairo(surface, lines, lines_per_stroke, antialias); });
   };
   // Stroking line by line is Cairo's faster way, so both rows are held against that.
   const double coarse = time_cairo(1, CAIRO_ANTIALIAS_FAST);
@@ -107,9 +97,9 @@ bool compare(std::span<const Line> lines, double longest, cairo_surface_t* surfa
     CanvasRenderer renderer(best_simd());
     Image image(kSize, Channels::rgb);
     const auto render = [&] { renderer.render(list, image); };
-    const double threaded = best_milliseconds(render);
+    const double threaded = time_of(render);
     double single = 0;
-    with_threads(1, [&] { single = best_milliseconds(render); });
+    with_threads(1, [&] { single = time_of(render); });
     const double difference = mean_difference(image, surface);
     fmt::print("| {} | 2 to {} | {} | {:.1f} | {:.1f} | {:.2f} | {:.1f}x | {:.1f}x | {:.2f} |\n",
                lines.size(), longest, lines_per_object == 1 ? "objects" : "one path", same_way,
@@ -129,7 +119,8 @@ int main(int argc, char** argv) try {
       cairo_image_surface_create(CAIRO_FORMAT_RGB24, kSize.width, kSize.height);
   std::puts(
       "| lines | length | as | Cairo, ms | Cairo at its best | pinhole, ms | ratio | on one thread "
-      "| mean difference |\n|---|---|---|---|---|---|---|---|---|");
+      "| mean difference |\n"
+      "|---|---|---|---|---|---|---|---|---|");
   bool is_same = true;
   for (const auto& [count, longest] : {std::pair{10'000, 60}, {10'000, 400}, {100'000, 60}}) {
     is_same &= compare(random_lines(count, longest, seed), longest, surface);

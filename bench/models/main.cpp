@@ -5,10 +5,10 @@
 
 #include <assimp/scene.h>
 #include <assimp/Importer.hpp>
-#include <chrono>
 
 #include "core/fail.hpp"
 #include "io/models/model_file.hpp"
+#include "stopwatch.hpp"
 #include "write_model.hpp"
 
 namespace pinhole::bench {
@@ -16,11 +16,9 @@ namespace {
 
 /// The clock stops before any loader frees its model.
 void time_load(const std::string& loader, const std::string& path) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch watch;
   const auto report = [&](std::size_t triangles) {
-    const std::chrono::duration<double, std::milli> spent =
-        std::chrono::steady_clock::now() - start;
-    fmt::print("{:.1f} {}\n", spent.count(), triangles);
+    fmt::print("{:.1f} {}\n", watch.milliseconds(), triangles);
   };
   if (loader == "pinhole") {
     const Model model = load_model(path);

@@ -46,10 +46,12 @@ void append_raw(std::string& file, const T& value) {
 
 std::string as_obj(const MeshData& mesh) {
   std::string file;
-  for (const glm::vec3& p : mesh.positions)
+  for (const glm::vec3& p : mesh.positions) {
     file += fmt::format("v {:.6f} {:.6f} {:.6f}\n", p.x, p.y, p.z);
-  for (const Triangle& t : mesh.triangles)
+  }
+  for (const Triangle& t : mesh.triangles) {
     file += fmt::format("f {} {} {}\n", t[0] + 1, t[1] + 1, t[2] + 1);
+  }
   return file;
 }
 
@@ -66,9 +68,9 @@ std::string as_stl(const MeshData& mesh) {
 
 std::string as_ply(const MeshData& mesh) {
   std::string file = fmt::format(
-      "ply\nformat binary_little_endian 1.0\nelement vertex {}\nproperty float x\nproperty float "
-      "y\n"
-      "property float z\nelement face {}\nproperty list uchar int vertex_indices\nend_header\n",
+      "ply\nformat binary_little_endian 1.0\nelement vertex {}\nproperty float x\n"
+      "property float y\nproperty float z\nelement face {}\n"
+      "property list uchar int vertex_indices\nend_header\n",
       mesh.positions.size(), mesh.triangles.size());
   for (const glm::vec3& position : mesh.positions) append_raw(file, position);
   for (const Triangle& triangle : mesh.triangles) append_raw(file += '\3', triangle);

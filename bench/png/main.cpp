@@ -4,11 +4,11 @@
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <chrono>
 
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "pinhole/image_io.hpp"
+#include "stopwatch.hpp"
 
 #define STB_IMAGE_WRITE_STATIC
 #define STB_IMAGE_WRITE_IMPLEMENTATION
@@ -18,18 +18,6 @@
 namespace {
 using namespace pinhole;
 using Bytes = std::vector<std::uint8_t>;
-
-template <class Work>
-double best_ms(int runs, Work work) {
-  using Clock = std::chrono::steady_clock;
-  auto best = Clock::duration::max();
-  for (int run = 0; run < runs; ++run) {
-    const auto start = Clock::now();
-    work();
-    best = std::min(best, Clock::now() - start);
-  }
-  return std::chrono::duration<double, std::milli>(best).count();
-}
 
 long page_faults() {
   rusage usage{};
@@ -45,7 +33,7 @@ struct Measure {
 Measure stock_stb(const Bytes& rgb, Size size) {
   Measure measure;
   const auto count = [](void* total, void*, int bytes) { *static_cast<double*>(total) = bytes; };
-  measure.ms = best_ms(3, [&] {
+  measure.ms = bench::best_milliseconds(3, [&] {
     stbi_write_png_to_func(count, &measure.bytes, size.width, size.height, 3, rgb.data(), 0);
   });
   return measure;
@@ -58,7 +46,7 @@ Measure isal(const Bytes& rgb, Size size) {
   Bytes out(2 * filtered.size() + 1024);
   Bytes state(ISAL_DEF_LVL1_DEFAULT);
   isal_zstream stream;
-  const double ms = best_ms(10, [&] {
+  const double ms = bench::best_milliseconds(10, [&] {
     std::copy_n(rgb.data(), row, &filtered[1]);
     for (int y = 1; y < size.height; ++y) {
       const std::uint8_t* now = &rgb[y * row];
@@ -88,15 +76,15 @@ void print_row(const std::filesystem::path& path) {
 
   Measure ours;
   const auto encode = [&] { ours.bytes = encode_png(image).size(); };
-  with_threads(1, [&] { ours.ms = best_ms(20, encode); });
-  const double all_cores_ms = best_ms(20, encode);
+  with_threads(1, [&] { ours.ms = bench::best_milliseconds(20, encode); });
+  const double all_cores_ms = bench::best_milliseconds(20, encode);
   constexpr int kFrames = 40;
   const auto encode_many = [&] {
     parallel_ranges(kFrames, 1, [&](std::size_t, std::size_t) { encode_png(image); });
   };
   encode_many();
   const long faults_before = page_faults();
-  const double batch_ms = best_ms(2, encode_many) / kFrames;
+  const double batch_ms = bench::best_milliseconds(2, encode_many) / kFrames;
   const double faults = (page_faults() - faults_before) / (2.0 * kFrames);
 
   const Measure stb = stock_stb(rgb, image.size());

@@ -12,68 +12,11 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "core/fail.hpp"
-#include "raster/shader.hpp"
+#include "glsl.hpp"
+#include "raster/srgb-inl.h"
 
 namespace pinhole::bench {
 namespace {
-
-constexpr std::string_view kVertexShader = R"(
-layout(location = 0) uniform mat4 clip_from_world;
-layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 normal;
-layout(location = 2) in vec4 color;
-layout(location = 3) in vec2 uv;
-#if INSTANCED
-layout(location = 4) in mat4 world_from_mesh;
-layout(location = 8) in vec4 tint;
-flat out vec4 v_tint;
-#else
-const mat4 world_from_mesh = mat4(1);
-#endif
-out vec3 v_normal;
-out vec4 v_color;
-out vec2 v_uv;
-void main() {
-#if INSTANCED
-  gl_Position = clip_from_world * (world_from_mesh * vec4(position, 1));
-  v_tint = tint;
-#else
-  gl_Position = clip_from_world * vec4(position, 1);
-#endif
-  v_normal = mat3(world_from_mesh) * normal;
-  v_color = color;
-  v_uv = uv;
-})";
-
-// sRGB is encoded with pinhole's own polynomial, which is quicker than pow.
-constexpr std::string_view kFragmentShader = R"(
-#if INSTANCED
-flat in vec4 v_tint;
-#else
-layout(location = 1) uniform vec4 v_tint;
-#endif
-in vec3 v_normal;
-in vec4 v_color;
-in vec2 v_uv;
-uniform sampler2D image;
-out vec4 result;
-void main() {
-#if LIT
-  vec3 n = normalize(v_normal);
-  float light = AMBIENT + KEY.w * max(-dot(n, KEY.xyz), 0) + FILL.w * max(-dot(n, FILL.xyz), 0);
-  vec3 linear = min(v_tint.rgb * light, 1);
-  vec3 s = sqrt(linear);
-  const float c[6] = float[](ENCODE);
-  vec3 curved = ((((c[5] * s + c[4]) * s + c[3]) * s + c[2]) * s + c[1]) * s + c[0];
-  result = vec4(mix(curved * (1.0 / 255), linear * 12.92, lessThan(linear, vec3(0.0031308))), 1);
-#elif TEXTURED
-  result = texture(image, v_uv);
-#elif COLORED
-  result = v_color;
-#else
-  result = v_tint;
-#endif
-})";
 
 void attach_shader(GLuint program, GLenum stage, const std::string& source) {
   const GLuint shader = glCreateShader(stage);
@@ -216,7 +159,7 @@ void Llvmpipe::make_program() {
       "#define ENCODE {}\n",
       instances_.size() > 1, workload_.lit, workload_.texture.has_value(),
       workload_.mesh->has_colors(), kAmbient, fmt::join(kLights[0], ","),
-      fmt::join(kLights[1], ","), fmt::join(kEncodeSrgb, ","));
+      fmt::join(kLights[1], ","), fmt::join(HWY_NAMESPACE::kEncodeSrgb, ","));
   const GLuint program = glCreateProgram();
   attach_shader(program, GL_VERTEX_SHADER, header + std::string(kVertexShader));
   attach_shader(program, GL_FRAGMENT_SHADER, header + std::string(kFragmentShader));
@@ -257,8 +200,9 @@ void Llvmpipe::make_buffers() {
 void Llvmpipe::upload_instances() {
   if (workload_.lit) {
     for (Instance& instance : instances_) {
-      for (int c = 0; c < 3; ++c)
+      for (int c = 0; c < 3; ++c) {
         instance.color[c] = std::pow((instance.color[c] + 0.055F) / 1.055F, 2.4F);
+      }
     }
   }
   if (instances_.size() > 1) {

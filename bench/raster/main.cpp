@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <map>
 
@@ -10,6 +9,7 @@
 #include "pinhole/compare.hpp"
 #include "pinhole/image_io.hpp"
 #include "pinhole/render.hpp"
+#include "stopwatch.hpp"
 
 namespace pinhole::bench {
 namespace {
@@ -23,17 +23,16 @@ double moment(int view) {
 }
 
 /// Each view's times over all rounds. A frame's time is the mean of the views' medians.
-class Stopwatch {
+class FrameTimes {
  public:
   /// Draws the views in turn, over and over, for at least so many seconds.
   template <class Render>
   void run(double seconds, const Render& render) {
     for (double spent = 0; spent < seconds;) {
       for (int view = 0; view < kViews; ++view) {
-        const auto start = std::chrono::steady_clock::now();
+        const Stopwatch watch;
         render(moment(view));
-        times_[view].push_back(
-            std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+        times_[view].push_back(watch.milliseconds() / 1000);
         spent += times_[view].back();
       }
     }
@@ -80,7 +79,7 @@ Row measure(const Workload& workload, int samples, const Options& options,
 
   Renderer pinhole(as_scene(workload, size, samples), {.simd = *simd});
   Image ours;
-  Stopwatch our_watch;
+  FrameTimes our_watch;
   if (!options.at("--alone").empty()) {
     pinhole.render_time(0, ours);
     our_watch.run(1, [&](double seconds) { pinhole.render_time(seconds, ours); });
@@ -97,7 +96,7 @@ Row measure(const Workload& workload, int samples, const Options& options,
     save_image(theirs, fmt::format("{}/{} {} llvmpipe.png", folder, name, samples));
   }
 
-  Stopwatch their_watch;
+  FrameTimes their_watch;
   for (int round = 0; round < std::stoi(options.at("--rounds")); ++round) {
     our_watch.run(0.15, [&](double seconds) { pinhole.render_time(seconds, ours); });
     their_watch.run(0.15, [&](double seconds) { llvmpipe.render(seconds, theirs); });
@@ -118,8 +117,9 @@ int run(const Options& options) {
     const Workload workload = maker.make();
     for (const int samples : {1, 4}) {
       if (const std::string& alone = options.at("--alone");
-          !alone.empty() && std::stoi(alone) != samples)
+          !alone.empty() && std::stoi(alone) != samples) {
         continue;
+      }
       const Row row = measure(workload, samples, options, maker.name);
       const bool same = row.percent_different <= kMostPercentDifferent;
       fmt::print("| {} | {} | {:.1f} | {:.2f} | {:.1f}× | {:.3f}%{} |\n", maker.name, samples,
@@ -151,8 +151,9 @@ int main(int argc, char** argv) {
         {"--mesh", ""},  {"--only", ""},          {"--alone", ""},
         {"--save", ""},  {"--rounds", "3"}};
     for (int i = 1; i < argc; i += 2) {
-      if (i + 1 == argc || !options.contains(argv[i]))
+      if (i + 1 == argc || !options.contains(argv[i])) {
         fail("unknown option, or no value: {}", argv[i]);
+      }
       options[argv[i]] = argv[i + 1];
     }
     return bench::run(options);

@@ -28,8 +28,9 @@ class Lumps {
 
   double at(const glm::dvec3& point) const {
     double sum = 0;
-    for (const Wave& wave : waves_)
+    for (const Wave& wave : waves_) {
       sum += wave.height * std::sin(glm::dot(wave.along, point) + wave.phase);
+    }
     return sum;
   }
 
@@ -74,8 +75,9 @@ MeshData lumpy_ball(std::size_t triangles, Random& random) {
       }
     }
     for (int at = 0; at < side * (side + 1); ++at) {
-      if (at % (side + 1) != side)
+      if (at % (side + 1) != side) {
         add_quad(mesh, grid[at], grid[at + 1], grid[at + side + 2], grid[at + side + 1]);
+      }
     }
   }
   add_normals(mesh);

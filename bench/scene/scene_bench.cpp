@@ -1,29 +1,13 @@
 // Times the way from a scene's text to its draw list, without drawing anything.
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <chrono>
-#include <functional>
-
 #include "core/parallel.hpp"
 #include "scene/prepared_scene.hpp"
+#include "stopwatch.hpp"
 
 namespace {
 
 using namespace pinhole;
-
-/// The best of `runs`, in milliseconds.
-double time_of(int runs, const std::function<void(int run)>& work) {
-  double best = 1e300;
-  for (int run = 0; run < runs; ++run) {
-    const auto start = std::chrono::steady_clock::now();
-    work(run);
-    const std::chrono::duration<double, std::milli> taken =
-        std::chrono::steady_clock::now() - start;
-    best = std::min(best, taken.count());
-  }
-  return best;
-}
 
 std::string moving_objects(int count, std::string_view camera) {
   return fmt::format(R"json({{"animation": {{"duration": 4}}, "camera": {}, "objects": [
@@ -57,14 +41,15 @@ std::string inline_mesh(int triangles) {
 
 void report(std::string_view name, const std::string& text) {
   Scene scene;
-  const double parse = time_of(2, [&](int /*run*/) { scene = parse_scene(text); });
+  const double parse = bench::best_milliseconds(2, [&] { scene = parse_scene(text); });
   const PreparedScene prepared(scene);
-  const double prepare = time_of(2, [&](int /*run*/) { const PreparedScene again(scene); });
+  const double prepare = bench::best_milliseconds(2, [&] { const PreparedScene again(scene); });
   DrawList list;
-  const auto evaluate = [&](int run) { prepared.evaluate(prepared.at_frame(run), list); };
+  int frame = 0;
+  const auto evaluate = [&] { prepared.evaluate(prepared.at_frame(frame++), list); };
   double alone = 0;
-  with_threads(1, [&] { alone = time_of(50, evaluate); });
-  const double together = time_of(50, evaluate);
+  with_threads(1, [&] { alone = bench::best_milliseconds(50, evaluate); });
+  const double together = bench::best_milliseconds(50, evaluate);
   fmt::print("{:38}{:10.2f}{:10.2f}{:12.3f}{:12.3f}\n", name, parse, prepare, alone, together);
 }
 

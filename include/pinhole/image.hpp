@@ -31,7 +31,8 @@ class Image {
   /// Takes over the memory, whose first `size.area()` pixels become the image.
   Image(Size size, Channels channels, Buffer<Rgba8> pixels);
 
-  /// Keeps the memory where it can, so that a sequence of frames allocates once.
+  /// Keeps the memory where it can, so that a sequence of frames allocates once. The pixels are
+  /// unset, unless their number is the same.
   void reshape(Size size, Channels channels);
 
   Size size() const { return size_; }

@@ -51,7 +51,9 @@ TileSpan tiles_of(const Piece& piece, int band, int width) {
 }  // namespace
 
 bool CanvasRenderer::render(const DrawList& list, Image& image) {
-  gather_pieces(list);
+  // A frame past the limit is refused before it fills gigabytes: very large ones are counted first.
+  constexpr std::size_t kRoomBeforeCounting = 16'000'000;
+  if (!gather_pieces(list, kRoomBeforeCounting)) gather_pieces(list, kMaxPiecesPerFrame);
   const Rgba8 background = to_rgba8(list.background);
   std::atomic<bool> inked = false;
   parallel_ranges(band_count(list.size), 1, [&](std::size_t band, std::size_t /*end*/) {
@@ -60,17 +62,17 @@ bool CanvasRenderer::render(const DrawList& list, Image& image) {
   return inked;
 }
 
-void CanvasRenderer::gather_pieces(const DrawList& list) {
+bool CanvasRenderer::gather_pieces(const DrawList& list, std::size_t room) {
   constexpr std::size_t kMostBins = 32;
   constexpr std::size_t kLeastDrawsPerBin = 16;
   const std::size_t draws_per_bin = std::max(kLeastDrawsPerBin, list.draws.size() / kMostBins + 1);
   bins_.resize((list.draws.size() + draws_per_bin - 1) / draws_per_bin);
 
   const glm::dmat4 clip_from_world = reversed_clip_from_world(list.view);
-  std::atomic<std::size_t> pieces_in_frame = 0;
+  PieceTally tally{room};
   parallel_ranges(list.draws.size(), draws_per_bin, [&](std::size_t begin, std::size_t end) {
     PieceBin& bin = bins_[begin / draws_per_bin];
-    bin.reset(list.size, pieces_in_frame);
+    bin.reset(list.size, tally);
     std::uint32_t layer = 0;
     const MarkSink sink = [&bin, &layer](std::span<const Mark> marks) { bin.add(marks, layer); };
     for (std::size_t index = begin; index < end; ++index) {
@@ -83,6 +85,7 @@ void CanvasRenderer::gather_pieces(const DrawList& list) {
       if (draw.points) point_marks(list, draw, *draw.points, clip_from_mesh, sink);
     }
   });
+  return tally.count <= room;
 }
 
 bool CanvasRenderer::paint_band(int band, Rgba8 background, Image& image) const {

@@ -19,7 +19,8 @@ class CanvasRenderer {
   bool render(const DrawList& list, Image& image);
 
  private:
-  void gather_pieces(const DrawList& list);
+  /// Returns whether there was room for all.
+  bool gather_pieces(const DrawList& list, std::size_t room);
   bool paint_band(int band, Rgba8 background, Image& image) const;
 
   Simd simd_;

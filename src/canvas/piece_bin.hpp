@@ -30,10 +30,16 @@ struct Piece {
   std::uint32_t layer;  ///< The pieces of a layer are painted once, as their union.
 };
 
+/// How many pieces a frame has so far. Those past `room` are counted but not kept.
+struct PieceTally {
+  std::size_t room;
+  std::atomic<std::size_t> count = 0;
+};
+
 /// Pieces, listed by the bands that they cross in the order in which they came.
 class PieceBin {
  public:
-  void reset(Size size, std::atomic<std::size_t>& pieces_in_frame);
+  void reset(Size size, PieceTally& tally);
   /// Several threads may add at once. Throws Error beyond kMaxPiecesPerFrame.
   void add(std::span<const Mark> marks, std::uint32_t layer);
 
@@ -44,7 +50,9 @@ class PieceBin {
   std::mutex adding_;
   Buffer<Piece> pieces_;
   std::vector<std::vector<std::uint32_t>> bands_;
-  std::atomic<std::size_t>* pieces_in_frame_ = nullptr;
+  PieceTally* tally_ = nullptr;
+  std::size_t uncounted_ = 0;
+  bool has_room_ = true;
 };
 
 }  // namespace pinhole

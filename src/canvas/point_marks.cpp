@@ -19,9 +19,7 @@ void point_marks(const DrawList& list, const Draw& draw, const Points& points,
       const std::size_t vertex = points.all_vertices ? point : mesh.points[point];
       const glm::vec3 at = mesh.positions[vertex];
       const auto clip = HWY_NAMESPACE::transform(clip_from_mesh, at.x, at.y, at.z);
-      if (clip.w <= 0 || (list.view.clips_depth && (clip.depth < 0 || clip.depth > clip.w))) {
-        continue;
-      }
+      if (clip.w <= 0 || (list.view.clips_depth && !HWY_NAMESPACE::is_in_depth(clip))) continue;
       const auto screen = HWY_NAMESPACE::map_to_screen(HWY_NAMESPACE::divide_by_w(clip), list.size);
       const glm::dvec2 low = glm::dvec2(screen.x, screen.y) - points.size / 2;
       const glm::dvec2 high = glm::dvec2(screen.x, screen.y) + points.size / 2;

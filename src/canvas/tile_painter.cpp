@@ -40,8 +40,9 @@ class TilePainter {
     Store(ground, d, colors_[0]);
     const Floats wide;
     const auto grounds = LoadDup128(wide, colors_[0]);
-    for (std::size_t at = 0; at < kTilePixels; at += Lanes(wide) / 4)
+    for (std::size_t at = 0; at < kTilePixels; at += Lanes(wide) / 4) {
       Store(grounds, wide, colors_[at]);
+    }
     is_opaque_ = background.a == 255;
 
     for (auto first = pieces.begin(); first != pieces.end();) {

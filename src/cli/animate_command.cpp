@@ -10,7 +10,8 @@
 #include "cli/paths.hpp"
 #include "cli/values.hpp"
 #include "cli/video_output.hpp"
-#include "core/spelling.hpp"
+#include "core/fail.hpp"
+#include "core/text.hpp"
 #include "pinhole/image_io.hpp"
 
 namespace pinhole::cli {
@@ -42,8 +43,9 @@ Shard parse_shard(const std::string& text) {
 fs::path plan_output(const AnimateRequest& request, const Job& job) {
   fs::path output = request.output.empty() ? fs::path("out") / job.name / "" : request.output;
   if (output == "-" && !request.format) fail("-o - needs --format y4m, rgba or png");
-  if (output != "-" && request.format)
+  if (output != "-" && request.format) {
     fail("--format goes with -o -; a file's extension decides its format");
+  }
 
   if (output == "-" || is_video_file(output)) {
     if (request.resume || request.shard) {

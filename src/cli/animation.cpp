@@ -1,5 +1,7 @@
 #include "cli/animation.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <atomic>
 
@@ -7,10 +9,8 @@
 #include "cli/console.hpp"
 #include "cli/interruption.hpp"
 #include "cli/progress.hpp"
-#include "core/spelling.hpp"
 
 namespace pinhole::cli {
-namespace fs = std::filesystem;
 
 std::vector<Moment> Animation::moments() const {
   std::vector<Moment> moments(frames.size());
@@ -58,14 +58,6 @@ void Animation::warn_if_blank(const std::string& reason) const {
   if (reason.empty()) return;
   warn(options, fmt::format("{}: nothing is visible in the frames rendered: {}", loaded.job.label(),
                             reason));
-}
-
-void for_each_name(const fs::path& folder, const std::function<void(const std::string&)>& visit) {
-  std::error_code error;
-  for (fs::directory_iterator entry(folder / ".", error), end; !error && entry != end;
-       entry.increment(error)) {
-    visit(entry->path().filename().string());
-  }
 }
 
 }  // namespace pinhole::cli

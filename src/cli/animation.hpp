@@ -25,8 +25,4 @@ struct Animation {
   void warn_if_blank(const std::string& reason) const;
 };
 
-/// Visits the names in a folder, if it exists, in no particular order.
-void for_each_name(const std::filesystem::path& folder,
-                   const std::function<void(const std::string& name)>& visit);
-
 }  // namespace pinhole::cli

@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <memory>
 
+#include "cli/batch.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/frame_list.hpp"
 #include "cli/golden_checker.hpp"
-#include "cli/goldens.hpp"
+#include "cli/golden_names.hpp"
 #include "cli/paths.hpp"
 #include "cli/values.hpp"
 #include "core/fail.hpp"
@@ -155,8 +156,7 @@ ExitStatus check(CheckOptions& options) {
   }
   if (checker.unbounded_goldens() > 0) {
     warn(as_given, fmt::format("{} of the goldens record no bounds, so automatic framing could "
-                               "hide a moved or rescaled "
-                               "model; remove them and run --update",
+                               "hide a moved or rescaled model; remove them and run --update",
                                checker.unbounded_goldens()));
   }
   if (status == ExitStatus::difference && !options.scene.quiet) {

@@ -18,11 +18,7 @@ std::string_view long_name(const Option& option) {
 
 void add_option(CLI::App& parser, const Option& option) {
   const auto take = [&option](const std::string& value) {
-    try {
-      option.take(value);
-    } catch (const Error& error) {
-      fail("{}: {}", long_name(option), error.what());
-    }
+    naming(long_name(option), [&] { option.take(value); });
   };
   if (option.is_flag()) {
     parser
@@ -34,8 +30,9 @@ void add_option(CLI::App& parser, const Option& option) {
   CLI::Option* added = parser.add_option(
       option.names,
       [take, &option](const CLI::results_t& values) {
-        if (values.size() > 1 && !option.repeats)
+        if (values.size() > 1 && !option.repeats) {
           fail("{}: given more than once", long_name(option));
+        }
         std::ranges::for_each(values, take);
         return true;
       },
@@ -90,8 +87,9 @@ ExitStatus run_command_line(const std::vector<Command>& commands, int argc, char
     program.exit(help_or_version);
     return ExitStatus::success;
   } catch (const CLI::ParseError& error) {
-    if (const auto name = likely_meant(program, commands))
+    if (const auto name = likely_meant(program, commands)) {
       fail("{}; did you mean {}?", error.what(), *name);
+    }
     fail("{} (see --help)", error.what());
   }
   for (const Command& command : commands) {

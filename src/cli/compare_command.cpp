@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/image_output.hpp"
 #include "cli/loaded_job.hpp"
+#include "cli/moment_options.hpp"
 #include "cli/protected_files.hpp"
 #include "cli/values.hpp"
 #include "core/fail.hpp"
@@ -35,7 +36,7 @@ ExitStatus run_compare(CompareRequest request) {
   const LoadedJob loaded = load_job(job, request.scene);
   if (output != "-") ProtectedFiles(loaded.files).check(output);
 
-  const RendererComparison comparison = naming_input(job, [&] {
+  const RendererComparison comparison = naming(job.label(), [&] {
     DrawList list;
     loaded.scene.evaluate(request.moment.moment_of(loaded.scene), list);
     return compare_renderers(std::move(list), request.scene.simd);

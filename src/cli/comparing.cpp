@@ -2,9 +2,9 @@
 
 #include "cli/values.hpp"
 #include "core/fail.hpp"
-#include "core/spelling.hpp"
+#include "core/text.hpp"
 #include "diff/difference_image.hpp"
-#include "io/indexed_png.hpp"
+#include "io/file.hpp"
 
 namespace pinhole::cli {
 namespace fs = std::filesystem;
@@ -87,12 +87,8 @@ void check_comparing_options(const ComparingOptions& options) {
 
 Finding judge(const std::string& name, ComparedImage golden, ComparedImage actual,
               const CompareOptions& options, IndexedImage* difference) {
-  Comparison comparison;
-  try {
-    comparison = compare_indexed(golden, actual, options, difference);
-  } catch (const Error& error) {
-    fail("{}: {}", name, error.what());
-  }
+  const Comparison comparison =
+      naming(name, [&] { return compare_indexed(golden, actual, options, difference); });
   const Size before = golden.image.size();
   const Size after = actual.image.size();
   return {name, comparison.same ? Verdict::same : Verdict::different,
@@ -100,12 +96,6 @@ Finding judge(const std::string& name, ComparedImage golden, ComparedImage actua
                           : fmt::format("the size changed from {}x{} to {}x{}", before.width,
                                         before.height, after.width, after.height),
           comparison};
-}
-
-Bytes difference_png(ComparedImage golden, ComparedImage actual, const CompareOptions& options) {
-  IndexedImage difference;
-  compare_indexed(golden, actual, options, &difference);
-  return encode_indexed_png(difference);
 }
 
 void print_findings(std::span<const Finding> findings, const ComparingOptions& options,

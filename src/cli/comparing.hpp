@@ -26,8 +26,6 @@ void check_comparing_options(const ComparingOptions& options);
 /// `compare_images`, put into words.
 Finding judge(const std::string& name, ComparedImage golden, ComparedImage actual,
               const CompareOptions& options, IndexedImage* difference = nullptr);
-Buffer<std::uint8_t> difference_png(ComparedImage golden, ComparedImage actual,
-                                    const CompareOptions& options);
 
 /// A line for each that is not the same, then the totals unless `quiet`; or JSON.
 void print_findings(std::span<const Finding> findings, const ComparingOptions& options, bool quiet);

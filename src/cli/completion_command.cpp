@@ -1,4 +1,5 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <memory>
@@ -26,9 +27,7 @@ std::vector<Option> options_of(const Command& command) {
 
 template <class Words>
 std::string joined(const Words& words, std::string_view separator = " ") {
-  std::string text;
-  for (const auto& word : words) text.append(text.empty() ? "" : separator).append(word);
-  return text;
+  return fmt::to_string(fmt::join(words, separator));
 }
 
 std::string with_backslashes(std::string_view text, std::string_view before) {

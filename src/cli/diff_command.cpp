@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/comparing.hpp"
 #include "cli/console.hpp"
+#include "cli/difference_files.hpp"
 #include "cli/paths.hpp"
 #include "cli/progress.hpp"
 #include "cli/protected_files.hpp"
@@ -11,8 +12,7 @@
 #include "cli/values.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
-#include "core/spelling.hpp"
-#include "io/indexed_png.hpp"
+#include "core/text.hpp"
 #include "pinhole/image_io.hpp"
 
 namespace pinhole::cli {
@@ -37,17 +37,9 @@ struct Pair {
 /// Reads both at once. If both are bad, the complaint is always about the golden.
 std::array<StoredImage, 2> load_both(const Pair& pair) {
   std::array<StoredImage, 2> images;
-  std::array<std::exception_ptr, 2> errors;
-  parallel_ranges(2, 1, [&](std::size_t side, std::size_t /*end*/) {
-    try {
-      if (!pair.files[side].empty()) images[side] = load_png(pair.files[side]);
-    } catch (const Error&) {
-      errors[side] = std::current_exception();
-    }
+  parallel_tasks(2, [&](std::size_t side) {
+    if (!pair.files[side].empty()) images[side] = load_png(pair.files[side]);
   });
-  for (const std::exception_ptr& error : errors) {
-    if (error) std::rethrow_exception(error);
-  }
   return images;
 }
 
@@ -69,11 +61,11 @@ Finding compare_pair(const Pair& pair, const DiffOptions& options) {
   const bool shown = finding.failed() && !options.comparing.html.empty();
   const bool saved = always_saved || (finding.failed() && !pair.output.empty());
   if (finding.comparison && (shown || saved)) {
-    Bytes png =
-        always_saved ? encode_indexed_png(difference) : difference_png(golden, actual, compare);
+    Bytes png = always_saved ? difference_png(difference) : difference_png(golden, actual, compare);
     if (saved) write_file(pair.output, png);
     if (shown) finding.difference_png = std::move(png);
   }
+  if (!pair.output.empty() && !(saved && finding.comparison)) remove_difference_image(pair.output);
   // Encoded anew, without the gamma or profile that a browser would apply.
   if (shown && has_golden) finding.golden_png = encode_png(golden.image);
   if (shown && has_actual) finding.actual_png = encode_png(actual.image);

@@ -3,7 +3,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "core/spelling.hpp"
+#include "core/fail.hpp"
+#include "core/text.hpp"
 #include "io/file.hpp"
 
 namespace pinhole::cli {
@@ -23,7 +24,7 @@ std::string fingerprint(const LoadedJob& loaded, const SceneOptions& options,
   // The extension decides how a model is read, and which way is up.
   std::string summary =
       fmt::format("pinhole {}\n{}view={}\ninput={}\n", PINHOLE_VERSION, pixel_options_text(options),
-                  job.view, job.piped_text ? ".json" : lower_case(job.input.extension().string()));
+                  job.view, job.piped_text ? ".json" : extension_of(job.input));
   if (job.piped_text) summary += digest(*job.piped_text);
   for (const fs::path& file : loaded.files) {
     try {

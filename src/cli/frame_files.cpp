@@ -5,9 +5,11 @@
 #include <optional>
 
 #include "cli/interruption.hpp"
+#include "cli/paths.hpp"
 #include "cli/protected_files.hpp"
+#include "core/fail.hpp"
 #include "core/parallel.hpp"
-#include "core/spelling.hpp"
+#include "core/text.hpp"
 #include "io/file.hpp"
 #include "pinhole/image_io.hpp"
 

@@ -4,8 +4,10 @@
 
 #include "cli/blank_picture.hpp"
 #include "cli/console.hpp"
-#include "cli/goldens.hpp"
+#include "cli/difference_files.hpp"
+#include "cli/golden_names.hpp"
 #include "cli/paths.hpp"
+#include "cli/recorded_bounds.hpp"
 #include "core/fail.hpp"
 
 namespace pinhole::cli {

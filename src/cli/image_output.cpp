@@ -4,6 +4,7 @@
 
 #include "cli/paths.hpp"
 #include "core/fail.hpp"
+#include "core/text.hpp"
 #include "pinhole/image_io.hpp"
 
 namespace pinhole::cli {

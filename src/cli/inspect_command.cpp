@@ -6,9 +6,11 @@
 
 #include "cli/commands.hpp"
 #include "cli/loaded_job.hpp"
+#include "cli/moment_options.hpp"
 #include "cli/values.hpp"
 #include "core/fail.hpp"
 #include "core/spelling.hpp"
+#include "core/text.hpp"
 #include "scene/draw_summary.hpp"
 #include "scene/extents.hpp"
 #include "scene/transform_program.hpp"
@@ -66,7 +68,7 @@ Report walk_vertex(const DrawList& list, const Draw& draw, std::size_t index) {
   const auto screen = HWY_NAMESPACE::map_to_screen(ndc, list.size);
 
   const bool is_ahead = clip.w > 0;
-  const bool is_in_depth = !list.view.clips_depth || (clip.depth >= 0 && clip.depth <= clip.w);
+  const bool is_in_depth = !list.view.clips_depth || HWY_NAMESPACE::is_in_depth(clip);
   const glm::dvec4 view = list.view.view_from_world * world;
   const double clip_z = (list.view.clip_from_view * view).z;
   return {{"index", index},
@@ -140,8 +142,9 @@ Report make_report(const LoadedJob& loaded, const InspectRequest& request) {
                  {{"eye", eye_of(list.view, loaded.scene.camera_type())},
                   {"view", rows_of(list.view.view_from_world)},
                   {"projection", rows_of(list.view.clip_from_view)}}}};
-  if (!bounds.empty())
+  if (!bounds.empty()) {
     report["bounds"] = {{"min", list_of(bounds.min)}, {"max", list_of(bounds.max)}};
+  }
   add_object(report, list, request);
   return report;
 }
@@ -157,8 +160,9 @@ void print_text(const Report& value, const std::string& label, int indent) {
   constexpr int kLabelWidth = 14;
   if (value.is_object()) {
     if (!label.empty()) fmt::print("{}\n", label);
-    for (const auto& member : value.items())
+    for (const auto& member : value.items()) {
       print_text(member.value(), member.key(), label.empty() ? 0 : 2);
+    }
   } else if (value.is_array() && value.front().is_array()) {
     for (const Report& row : value) print_text(row, &row == &value.front() ? label : "", indent);
   } else {
@@ -172,7 +176,7 @@ void print_text(const Report& value, const std::string& label, int indent) {
 
 ExitStatus run_inspect(const InspectRequest& request) {
   const LoadedJob loaded = load_job(find_one_job(request.scene), request.scene);
-  const Report report = naming_input(loaded.job, [&] { return make_report(loaded, request); });
+  const Report report = naming(loaded.job.label(), [&] { return make_report(loaded, request); });
   if (request.as_json) {
     fmt::print("{}\n", report.dump(-1, ' ', false, Report::error_handler_t::replace));
   } else {

@@ -10,7 +10,7 @@
 #include "cli/paths.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
-#include "core/spelling.hpp"
+#include "core/text.hpp"
 #include "io/file.hpp"
 #include "io/models/model_file.hpp"
 #include "io/scene/scene_file.hpp"
@@ -70,8 +70,9 @@ void search(const fs::path& folder, const fs::path& below, const SceneOptions& o
   for (const fs::directory_entry& entry : entries) {
     const fs::path relative = below / entry.path().filename();
     // Hidden files are editors' locks, macOS's resource forks and the like.
-    if (relative.filename().string().starts_with('.') || is_excluded(entry, relative, options))
+    if (relative.filename().string().starts_with('.') || is_excluded(entry, relative, options)) {
       continue;
+    }
     if (entry.is_directory(error)) {
       search(entry, relative, options, ancestors, found);
     } else if (is_json(relative) || is_model_file(relative)) {
@@ -114,18 +115,13 @@ void find_references(Candidate& candidate, const NameTest& was_a_scene) {
       candidate.is_from_folder && !references && !(was_a_scene && was_a_scene(candidate.job.name));
 }
 
-fs::path real_path(const fs::path& path) {
-  std::error_code error;
-  const fs::path real = fs::canonical(path, error);
-  return error ? path : real;
-}
-
 /// Drops what a folder holds beside its scenes and its models that stand alone.
 void drop_bystanders(std::vector<Candidate>& candidates, const SceneOptions& options,
                      const NameTest& was_a_scene) {
   parallel_ranges(candidates.size(), 16, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t index = begin; index < end; ++index)
+    for (std::size_t index = begin; index < end; ++index) {
       find_references(candidates[index], was_a_scene);
+    }
   });
   std::set<fs::path> referred;
   for (const Candidate& candidate : candidates) {
@@ -171,8 +167,9 @@ std::vector<Job> find_jobs(const SceneOptions& options, const NameTest& was_a_sc
   if (!options.excludes.empty() && std::ranges::none_of(options.inputs, is_folder)) {
     warn(options, "--exclude has no effect: it skips files within folders, and no INPUT is one");
   }
-  if (candidates.size() != 1 || candidates.front().is_from_folder)
+  if (candidates.size() != 1 || candidates.front().is_from_folder) {
     drop_bystanders(candidates, options, was_a_scene);
+  }
   if (candidates.empty()) fail("found no scenes or models in {}", options.inputs.front());
 
   std::vector<Job> jobs;

@@ -1,30 +1,13 @@
 #include "cli/loaded_job.hpp"
 
-#include <algorithm>
-#include <mutex>
-
-#include "cli/console.hpp"
 #include "cli/model_view.hpp"
-#include "cli/progress.hpp"
 #include "core/fail.hpp"
-#include "core/parallel.hpp"
 #include "core/spelling.hpp"
+#include "core/text.hpp"
 #include "io/models/model_file.hpp"
 
 namespace pinhole::cli {
-namespace fs = std::filesystem;
 namespace {
-
-/// Past either of these an input keeps every core busy by itself, and takes much memory.
-constexpr std::uintmax_t kLargeBytes = 32 << 20;
-constexpr std::size_t kLargePixels = 16 << 20;
-
-Scene read_input(const Job& job, const SceneOptions& options) {
-  Scene scene = job.piped_text ? naming_input(job, [&] { return parse_scene(*job.piped_text); })
-                               : load_scene(job.input);
-  for (const std::string& warning : scene.warnings) warn(options, warning);
-  return scene;
-}
 
 /// Returns whether any of the objects or their children has a model with clips.
 bool set_clips(std::vector<Object>& objects, const std::string& clip) {
@@ -62,8 +45,17 @@ void apply_options(Scene& scene, const SceneOptions& options) {
   }
 }
 
-LoadedJob prepare(Scene scene, const Job& job, const SceneOptions& options) {
-  return naming_input(job, [&] {
+}  // namespace
+
+Scene read_input(const Job& job, const SceneOptions& options) {
+  Scene scene = job.piped_text ? naming(job.label(), [&] { return parse_scene(*job.piped_text); })
+                               : load_scene(job.input);
+  for (const std::string& warning : scene.warnings) warn(options, warning);
+  return scene;
+}
+
+LoadedJob prepare_job(Scene scene, const Job& job, const SceneOptions& options) {
+  return naming(job.label(), [&] {
     const bool is_model = is_model_file(job.input);
     // A model turns at rest unless a clip is asked for.
     if (is_model && options.turntable) scene.objects.front().clip.reset();
@@ -73,78 +65,8 @@ LoadedJob prepare(Scene scene, const Job& job, const SceneOptions& options) {
   });
 }
 
-bool has_large_files(const Job& job) {
-  const auto size_of = [](const fs::path& path) {
-    std::error_code error;
-    const std::uintmax_t size = fs::file_size(path, error);
-    return error ? 0 : size;
-  };
-  std::uintmax_t bytes = size_of(job.input);
-  for (const fs::path& path : job.references) bytes += size_of(path);
-  return bytes > kLargeBytes;
-}
-
-/// Runs `work`, and prints and returns its error.
-template <class Work>
-std::string attempt(const Job& job, const Work& work) {
-  std::string message;
-  try {
-    work();
-    return message;
-  } catch (const Error& error) {
-    message = error.what();
-  } catch (const std::bad_alloc&) {
-    message = job.label() + ": out of memory";
-  }
-  print_error(message);
-  return message;
-}
-
-}  // namespace
-
 LoadedJob load_job(const Job& job, const SceneOptions& options) {
-  return prepare(read_input(job, options), job, options);
-}
-
-std::vector<std::string> for_each_job(
-    const std::vector<Job>& jobs, const SceneOptions& options,
-    const std::function<void(std::size_t index, const LoadedJob& loaded)>& work) {
-  struct Input {
-    std::size_t first_job;
-    std::size_t end_job;
-  };
-  std::vector<Input> inputs;
-  for (std::size_t index = 0; index < jobs.size(); ++index) {
-    if (index == 0 || jobs[index].input != jobs[index - 1].input) inputs.push_back({index, index});
-    ++inputs.back().end_job;
-  }
-
-  std::vector<std::string> errors(jobs.size());
-  Progress progress(jobs.size(), "images", options.quiet);
-  std::mutex one_large_image;
-  const auto run = [&](Input input) {
-    const Job& first = jobs[input.first_job];
-    Scene scene;
-    const std::string error = attempt(first, [&] { scene = read_input(first, options); });
-    for (std::size_t index = input.first_job; index < input.end_job; ++index) {
-      errors[index] = !error.empty() ? error : attempt(jobs[index], [&] {
-        const LoadedJob loaded = prepare(
-            index + 1 < input.end_job ? Scene(scene) : std::move(scene), jobs[index], options);
-        std::unique_lock lock(one_large_image, std::defer_lock);
-        if (loaded.scene.size().area() > kLargePixels) lock.lock();
-        work(index, loaded);
-      });
-      progress.advance();
-    }
-  };
-
-  const auto large = std::stable_partition(inputs.begin(), inputs.end(), [&](Input input) {
-    return !has_large_files(jobs[input.first_job]);
-  });
-  parallel_ranges(large - inputs.begin(), 1,
-                  [&](std::size_t index, std::size_t /*end*/) { run(inputs[index]); });
-  std::for_each(large, inputs.end(), run);
-  return errors;
+  return prepare_job(read_input(job, options), job, options);
 }
 
 }  // namespace pinhole::cli

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/linear_light.hpp"
 #include "core/model.hpp"
-#include "io/models/conventions.hpp"
 
 namespace pinhole::cli {
 namespace {

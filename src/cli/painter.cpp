@@ -2,6 +2,7 @@
 
 #include "cli/blank_picture.hpp"
 #include "cli/console.hpp"
+#include "core/fail.hpp"
 #include "scene/draw_summary.hpp"
 
 namespace pinhole::cli {
@@ -19,7 +20,7 @@ void print_stats(const LoadedJob& loaded, const DrawList& list, double scene_ms,
 }  // namespace
 
 FrameReport Painter::paint(const LoadedJob& loaded, Moment moment) {
-  return naming_input(loaded.job, [&] {
+  return naming(loaded.job.label(), [&] {
     using Clock = std::chrono::steady_clock;
     const Clock::time_point start = Clock::now();
     loaded.scene.evaluate(moment, list_);

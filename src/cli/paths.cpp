@@ -19,6 +19,14 @@ std::set<std::string> files_below(const fs::path& folder, fs::directory_options 
   return files;
 }
 
+void for_each_name(const fs::path& folder, const std::function<void(const std::string&)>& visit) {
+  std::error_code error;
+  for (fs::directory_iterator entry(folder / ".", error), end; !error && entry != end;
+       entry.increment(error)) {
+    visit(entry->path().filename().string());
+  }
+}
+
 bool is_absent(const fs::path& path) {
   std::error_code ignored;
   return fs::status(path, ignored).type() == fs::file_type::not_found;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <set>
 #include <string>
 
@@ -10,6 +11,9 @@ namespace pinhole::cli {
 /// The paths below `folder` of everything but folders. Throws Error if any cannot be listed.
 std::set<std::string> files_below(const std::filesystem::path& folder,
                                   std::filesystem::directory_options links);
+/// Visits the names in a folder, if it exists, in no particular order.
+void for_each_name(const std::filesystem::path& folder,
+                   const std::function<void(const std::string& name)>& visit);
 /// Whether there is surely no such file, as against one that cannot be reached.
 bool is_absent(const std::filesystem::path& path);
 /// Follows links. "-" stands for a standard stream, and is none.

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "core/fail.hpp"
-#include "core/spelling.hpp"
+#include "core/text.hpp"
 #include "io/models/model_file.hpp"
 
 namespace pinhole::cli {

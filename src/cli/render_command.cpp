@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <mutex>
 
+#include "cli/batch.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/image_output.hpp"
+#include "cli/moment_options.hpp"
 #include "cli/painter.hpp"
 #include "cli/paths.hpp"
 #include "cli/protected_files.hpp"

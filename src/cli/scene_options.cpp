@@ -7,7 +7,7 @@
 #include "cli/threads.hpp"
 #include "cli/values.hpp"
 #include "core/fail.hpp"
-#include "core/spelling.hpp"
+#include "core/text.hpp"
 
 namespace pinhole::cli {
 namespace {
@@ -121,10 +121,6 @@ std::vector<Option> running_options(SceneOptions& options) {
       flag("-q,--quiet", "Print no progress, warnings or names of files", options.quiet)};
 }
 
-void refuse_both(const MomentOptions& moment) {
-  if (moment.time && moment.frame) fail("give --time or --frame, not both");
-}
-
 template <class T>
 std::string text_of(const T& value) {
   if constexpr (std::is_enum_v<T>) {
@@ -179,24 +175,6 @@ std::string pixel_options_text(const SceneOptions& options) {
   add("style", options.model.style);
   for (const auto& [name, value] : options.params) text += fmt::format("-D {}={}\n", name, value);
   return text;
-}
-
-Option MomentOptions::time_option() {
-  return {"--time", "SECONDS", "The moment to show (default 0)", [this](Text text) {
-            time = parse_number(text, -kMaxSeconds, kMaxSeconds);
-            refuse_both(*this);
-          }};
-}
-
-Option MomentOptions::frame_option() {
-  return {"--frame", "N", "The frame to show, from 0", [this](Text text) {
-            frame = parse_integer(text, 0, kMaxFrames - 1);
-            refuse_both(*this);
-          }};
-}
-
-Moment MomentOptions::moment_of(const PreparedScene& scene) const {
-  return frame ? scene.at_frame(*frame) : scene.at_time(time.value_or(0));
 }
 
 void warn(const SceneOptions& options, const std::string& message) {

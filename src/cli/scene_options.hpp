@@ -59,16 +59,6 @@ std::vector<Option> scene_options(SceneOptions& options, Inputs inputs, std::vec
 /// The same text for any two sets of options that ask for the same pixels of an input and view.
 std::string pixel_options_text(const SceneOptions& options);
 
-/// `--time` and `--frame`.
-struct MomentOptions {
-  std::optional<double> time;
-  std::optional<std::int64_t> frame;
-
-  Option time_option();
-  Option frame_option();
-  Moment moment_of(const PreparedScene& scene) const;
-};
-
 /// Prints a warning unless `--quiet`; throws it as an Error under `--strict`.
 void warn(const SceneOptions& options, const std::string& message);
 

@@ -6,7 +6,7 @@
 #include <charconv>
 
 #include "core/fail.hpp"
-#include "core/spelling.hpp"
+#include "core/text.hpp"
 
 namespace pinhole::cli {
 namespace {

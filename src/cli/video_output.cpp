@@ -6,8 +6,10 @@
 #include <cmath>
 
 #include "cli/interruption.hpp"
+#include "cli/paths.hpp"
 #include "cli/protected_files.hpp"
-#include "core/spelling.hpp"
+#include "core/fail.hpp"
+#include "core/text.hpp"
 #include "io/video/ffmpeg.hpp"
 #include "io/video/ffmpeg_recipes.hpp"
 #include "io/video/frame_encoders.hpp"
@@ -39,7 +41,7 @@ class Video {
   explicit Video(const Animation& animation, double max_fps = kMaxFps) : animation_(animation) {
     const PreparedScene& scene = animation.loaded.scene;
     moments_ = scene.fps() > max_fps ? resampled(animation, max_fps) : animation.moments();
-    naming_input(animation.loaded.job, [&] {
+    naming(animation.loaded.job.label(), [&] {
       for (const Moment moment : moments_) {
         least_alpha_ = std::min(least_alpha_, to_rgba8(scene.background(moment)).a);
       }
@@ -73,10 +75,6 @@ class Video {
   VideoFormat format_;
   std::string why_blank_;
 };
-
-std::string extension_of(const fs::path& path) {
-  return lower_case(path.extension().string());
-}
 
 void run_ffmpeg(Video& video, const std::string& extension, const fs::path& file) {
   const FfmpegJob job{video.format(), file, usable_threads()};
@@ -145,11 +143,7 @@ void write_video_file(const Animation& animation, const fs::path& path) {
     video.play(extension == ".apng" ? encode_apng_frame : encode_y4m_frame,
                [&](ByteSpan bytes) { file.append(bytes); });
   } else {
-    try {
-      run_ffmpeg(video, extension, file.temporary_path());
-    } catch (const Error& error) {
-      fail("{}: {}", path.string(), error.what());
-    }
+    naming(path.string(), [&] { run_ffmpeg(video, extension, file.temporary_path()); });
   }
   stop_if_interrupted();
   video.warn_if_blank();

@@ -5,7 +5,7 @@
 #include <set>
 #include <thread>
 
-#include "core/spelling.hpp"
+#include "core/text.hpp"
 #include "io/models/model_file.hpp"
 
 // This polls, since change notifications miss network folders and editors that save by renaming.

@@ -32,7 +32,7 @@ Image::Image(Size size, Channels channels, Buffer<Rgba8> pixels)
 void Image::reshape(Size size, Channels channels) {
   size_ = checked(size);
   channels_ = channels;
-  pixels_.clear();
+  if (size.area() > pixels_.capacity()) pixels_.clear();  // Or growing would copy them.
   pixels_.resize(size.area());
 }
 

@@ -1,14 +1,14 @@
 #include "core/spelling.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <vector>
+
+#include "core/text.hpp"
 
 namespace pinhole {
 namespace {
 
-constexpr std::size_t kLongestShown = 80;
+constexpr std::size_t kLongestCompared = 80;
 constexpr std::size_t kMostListed = 32;
 
 /// Insertions, deletions, replacements and swaps of neighbours.
@@ -34,11 +34,11 @@ std::size_t edit_distance(const std::string& a, const std::string& b) {
 
 std::optional<std::string_view> nearest_name(std::string_view wrong,
                                              std::span<const std::string_view> valid) {
-  const std::string typed = lower_case(wrong.substr(0, kLongestShown));
+  const std::string typed = lower_case(wrong.substr(0, kLongestCompared));
   std::optional<std::string_view> nearest;
   std::size_t least = (typed.size() + 4) / 3 + (typed.size() > 2 ? 1 : 0);
   for (const std::string_view name : valid) {
-    const std::size_t distance = edit_distance(typed, lower_case(name.substr(0, kLongestShown)));
+    const std::size_t distance = edit_distance(typed, lower_case(name.substr(0, kLongestCompared)));
     if (distance < std::min(least, name.size())) {
       least = distance;
       nearest = name;
@@ -48,8 +48,9 @@ std::optional<std::string_view> nearest_name(std::string_view wrong,
 }
 
 std::string suggestion(std::string_view wrong, std::span<const std::string_view> valid) {
-  if (const auto nearest = nearest_name(wrong, valid))
+  if (const auto nearest = nearest_name(wrong, valid)) {
     return "did you mean " + in_quotes(*nearest) + "?";
+  }
   if (valid.empty()) return "there are none";
 
   std::string list = "expected one of ";
@@ -57,31 +58,6 @@ std::string suggestion(std::string_view wrong, std::span<const std::string_view>
     list.append(index == 0 ? "" : ", ").append(valid[index]);
   }
   return valid.size() > kMostListed ? list + ", ..." : list;
-}
-
-std::string in_quotes(std::string_view text) {
-  std::size_t length = std::min(text.size(), kLongestShown);
-  while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length;
-  std::string shown(text.substr(0, length));
-  std::ranges::replace_if(
-      shown, [](unsigned char letter) { return letter < ' '; }, '?');
-  return fmt::format("'{}{}'", shown, length < text.size() ? "..." : "");
-}
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-  }
-  return lower;
-}
-
-bool has_extension(std::string_view path, std::string_view extension) {
-  return lower_case(path).ends_with(extension);
-}
-
-std::string counted(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 }  // namespace pinhole

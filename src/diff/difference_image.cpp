@@ -26,8 +26,9 @@ void fade(std::span<const Rgba8> golden, std::span<std::uint8_t> indices) {
   const hn::ScalableTag<std::uint32_t> many;
   const hn::CappedTag<std::uint32_t, 1> one;
   std::size_t x = 0;
-  for (; x + hn::Lanes(many) <= golden.size(); x += hn::Lanes(many))
+  for (; x + hn::Lanes(many) <= golden.size(); x += hn::Lanes(many)) {
     fade_pixels(many, &golden[x], &indices[x]);
+  }
   for (; x < golden.size(); ++x) fade_pixels(one, &golden[x], &indices[x]);
 }
 

@@ -18,6 +18,10 @@ struct Clip {
 template <class T>
 using ClipRows = Clip<std::array<T, 4>>;
 
+inline glm::dvec4 as_vector(const std::array<float, 4>& row) {
+  return {row[0], row[1], row[2], row[3]};
+}
+
 /// Projection · view, with its z row replaced by the reversed depth.
 glm::dmat4 reversed_clip_from_world(const View& view);
 

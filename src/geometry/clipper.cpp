@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <glm/geometric.hpp>
 
+#include "geometry/convex_polygon.hpp"
+
 namespace pinhole {
 namespace {
 
@@ -17,39 +19,13 @@ struct Plane {
   double least = 0;
 
   double distance(const Vertex& vertex) const { return glm::dot(normal, vertex.clip) - least; }
-};
-
-struct Polygon {
-  /// Each plane adds one vertex to a convex polygon; rounding can make that a few more.
-  std::array<Vertex, 24> vertices;
-  std::size_t size = 0;
-
-  void add(const Vertex& vertex) {
-    if (size < vertices.size()) vertices[size++] = vertex;
+  bool keeps(const Vertex& vertex) const { return distance(vertex) >= 0; }
+  Vertex crossing(const Vertex& inside, const Vertex& outside) const {
+    const double t = distance(inside) / (distance(inside) - distance(outside));
+    return {inside.clip + (outside.clip - inside.clip) * t,
+            inside.weights + (outside.weights - inside.weights) * t};
   }
 };
-
-/// Always from the inside vertex, so that both triangles on an edge get the very same point.
-Vertex crossing(const Plane& plane, const Vertex& inside, const Vertex& outside) {
-  const double t = plane.distance(inside) / (plane.distance(inside) - plane.distance(outside));
-  return {inside.clip + (outside.clip - inside.clip) * t,
-          inside.weights + (outside.weights - inside.weights) * t};
-}
-
-void cut(const Plane& plane, Polygon& polygon) {
-  Polygon kept;
-  for (std::size_t i = 0; i < polygon.size; ++i) {
-    const Vertex& from = polygon.vertices[i];
-    const Vertex& to = polygon.vertices[i + 1 == polygon.size ? 0 : i + 1];
-    const bool from_inside = plane.distance(from) >= 0;
-    if (from_inside) kept.add(from);
-    if (from_inside != (plane.distance(to) >= 0)) {
-      kept.add(from_inside ? crossing(plane, from, to) : crossing(plane, to, from));
-    }
-  }
-  polygon.size = kept.size;
-  std::copy_n(kept.vertices.begin(), kept.size, polygon.vertices.begin());
-}
 
 /// Rounding can leave a new vertex just outside the volume, or far outside where w is nearly 0.
 Clip<float> rounded(const glm::dvec4& clip, const ClipVolume& volume) {
@@ -69,28 +45,28 @@ ClipVolume::ClipVolume(Size size, bool has_near_and_far)
 
 void clip_triangle(const std::array<Clip<float>, 3>& corners, const ClipVolume& volume,
                    std::vector<ClippedTriangle>& parts) {
-  Polygon polygon;
+  ConvexPolygon<Vertex> polygon;
   for (int k = 0; k < 3; ++k) {
     const auto& [x, y, depth, w] = corners[k];
     polygon.add({{x, y, depth, w}, {k == 0, k == 1, k == 2}});
   }
 
   if (volume.clips_depth) {
-    cut({{0, 0, -1, 1}}, polygon);  // Near.
-    cut({{0, 0, 1, 0}}, polygon);   // Far.
+    polygon.cut(Plane{{0, 0, -1, 1}});  // Near.
+    polygon.cut(Plane{{0, 0, 1, 0}});   // Far.
   }
-  cut({{0, 0, 0, 1}, kLeastW}, polygon);
+  polygon.cut(Plane{{0, 0, 0, 1}, kLeastW});
   for (const double side : {-1.0, 1.0}) {
-    cut({{side, 0, 0, volume.x_limit}}, polygon);
-    cut({{0, side, 0, volume.y_limit}}, polygon);
+    polygon.cut(Plane{{side, 0, 0, volume.x_limit}});
+    polygon.cut(Plane{{0, side, 0, volume.y_limit}});
   }
 
   parts.clear();
-  for (std::size_t last = 2; last < polygon.size; ++last) {
+  for (std::size_t last = 2; last < polygon.vertices().size(); ++last) {
     ClippedTriangle& part = parts.emplace_back();
     const std::array<std::size_t, 3> fan{0, last - 1, last};
     for (std::size_t k = 0; k < 3; ++k) {
-      const Vertex& vertex = polygon.vertices[fan[k]];
+      const Vertex& vertex = polygon.vertices()[fan[k]];
       const glm::vec3 weights(vertex.weights);
       part.corners[k] = rounded(vertex.clip, volume);
       part.weights[k] = {weights.x, weights.y, weights.z};

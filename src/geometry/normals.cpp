@@ -94,8 +94,9 @@ class NormalMaker {
         order.clusters.size(), kItemsPerTask / 16, [&](std::size_t begin, std::size_t end) {
           for (const auto& [first, count] : std::span(order.clusters).subspan(begin, end - begin)) {
             packets_[(first + count - 1) / kPacketSize] = {};
-            for (std::uint32_t slot = first; slot < first + count; ++slot)
+            for (std::uint32_t slot = first; slot < first + count; ++slot) {
               slot_of_[order.slots[slot]] = slot;
+            }
           }
         });
   }
@@ -162,8 +163,9 @@ class NormalMaker {
     const glm::vec3 mean = direction_of(sum);
     const Stored stored_mean = mean * 32767.0F;
     bool has_crease = false;
-    for (std::size_t i = first; i < end; ++i)
+    for (std::size_t i = first; i < end; ++i) {
       has_crease |= glm::dot(shares.normal(i), mean) < kHalfSmoothCosine;
+    }
 
     for (std::size_t i = first; i < end; ++i) {
       // A triangle without area can still cover a sample once snapped; it takes the mean.
@@ -174,8 +176,9 @@ class NormalMaker {
       sum = glm::vec3(0);
       for (std::size_t j = i - std::min(i - first, kNeighbours);
            j < std::min(end, i + kNeighbours + 1); ++j) {
-        if (glm::dot(shares.normal(i), shares.normal(j)) >= kSmoothCosine)
+        if (glm::dot(shares.normal(i), shares.normal(j)) >= kSmoothCosine) {
           sum += shares.weighted(j);
+        }
       }
       store(corners[i - first], stored(sum));
     }
@@ -191,21 +194,24 @@ class NormalMaker {
     std::inclusive_scan(starts.begin(), starts.end(), starts.begin());
     Buffer<Corner> corners(starts.back());
     for (Corner triangle = 0; triangle < data_.triangles.size(); ++triangle) {
-      for (int k = 0; k < 3; ++k)
+      for (int k = 0; k < 3; ++k) {
         corners[--starts[welded[data_.triangles[triangle][k]]]] = 4 * triangle + k;
+      }
     }
 
     parallel_ranges(welded.size(), kItemsPerTask / 4, [&](std::size_t begin, std::size_t end) {
       const std::span here = std::span(corners).subspan(starts[begin], starts[end] - starts[begin]);
       Shares shares;
       shares.resize(here.size());
-      for (std::size_t i = 0; i < here.size(); ++i)
+      for (std::size_t i = 0; i < here.size(); ++i) {
         shares.set_sides(i, side(here[i], 1), side(here[i], 2));
+      }
       shares.compute();
       for (std::size_t at = begin; at < end; ++at) {
         const std::size_t first = starts[at] - starts[begin];
-        if (starts[at + 1] > starts[at])
+        if (starts[at + 1] > starts[at]) {
           smooth_around(here.subspan(first, starts[at + 1] - starts[at]), shares, first);
+        }
       }
     });
   }

@@ -51,6 +51,16 @@ HWY_INLINE Clip<T> transform(const ClipRows<float>& clip_from_mesh, T x, T y, T 
           apply_row(clip_from_mesh.depth, x, y, z), apply_row(clip_from_mesh.w, x, y, z)};
 }
 
+/// Between the far plane and the near one. A bool, or a mask for a vector.
+template <class T>
+HWY_INLINE auto is_in_depth(const Clip<T>& clip) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return clip.depth >= 0 && clip.depth <= clip.w;
+  } else {
+    return And(clip.depth >= splat<T>(0), clip.depth <= clip.w);
+  }
+}
+
 template <class T>
 HWY_INLINE Ndc<T> divide_by_w(const Clip<T>& clip) {
   const T inverse_w = splat<T>(1) / clip.w;

@@ -82,8 +82,9 @@ Buffer<VertexIndex> weld(std::span<const glm::vec3> positions) {
   });
 
   parallel_ranges(positions.size(), kVerticesPerTask, [&](VertexIndex begin, VertexIndex end) {
-    for (const VertexIndex v : fresh[begin / kVerticesPerTask])
+    for (const VertexIndex v : fresh[begin / kVerticesPerTask]) {
       welded[v] = kIsFresh | table[welded[v]];
+    }
     for (VertexIndex v = begin; v < end; ++v) {
       welded[v] = welded[(welded[v] & kIsFresh) != 0 ? v : welded[v]] & ~kIsFresh;
     }

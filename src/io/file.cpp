@@ -35,6 +35,18 @@ std::string temporary_name(const fs::path& path) {
 
 }  // namespace
 
+void append(Bytes& bytes, std::span<const std::uint8_t> more) {
+  const std::size_t end = bytes.size();
+  bytes.resize(end + more.size());
+  std::ranges::copy(more, bytes.data() + end);
+}
+
+fs::path real_path(const fs::path& path) {
+  std::error_code error;
+  const fs::path real = fs::canonical(path, error);
+  return error ? path : real;
+}
+
 Bytes read_file(const fs::path& path, std::uint64_t max_bytes) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
@@ -53,6 +65,9 @@ Bytes read_file(const fs::path& path, std::uint64_t max_bytes) {
   bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
   if (std::ferror(file.get()) != 0) {
     fail("{}: cannot read: {}", path.string(), last_error().message());
+  }
+  if (as_text(bytes).starts_with("version https://git-lfs")) {
+    fail("{}: a Git LFS pointer stands in for the file: run 'git lfs pull'", path.string());
   }
   return bytes;
 }

@@ -20,7 +20,14 @@ inline std::span<const std::uint8_t> as_bytes(std::string_view text) {
   return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
 }
 
-/// The whole of a regular file of at most `max_bytes`. Throws Error with the path and the cause.
+/// Unlike `insert`, which a Buffer's allocator makes go byte by byte, this is one block copy.
+void append(Bytes& bytes, std::span<const std::uint8_t> more);
+
+/// With links followed, so that one file has one path; as given if there is no such file.
+std::filesystem::path real_path(const std::filesystem::path& path);
+
+/// The whole of a regular file of at most `max_bytes`. Throws Error with the path and the cause,
+/// also for a Git LFS pointer that stands in for the file.
 Bytes read_file(const std::filesystem::path& path, std::uint64_t max_bytes);
 
 /// Writes to an open file or pipe, and returns the cause if that fails.

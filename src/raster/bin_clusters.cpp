@@ -149,8 +149,9 @@ class ClusterBinner {
                                     hn::Max(bounds.low.y, hn::Neg(bounds.high.y)) > y_limit));
     const Mask behind = where(bounds.high.w < floats(kLeastW));
     if (!frame_.volume.clips_depth) return hn::Or(aside, behind);
-    return hn::Or(hn::Or(aside, behind),
-                  where(hn::Or(bounds.high.depth<floats(0), bounds.low.depth> bounds.high.w)));
+    const Mask too_far = where(bounds.high.depth < floats(0));
+    const Mask too_near = where(bounds.low.depth > bounds.high.w);
+    return hn::Or(hn::Or(aside, behind), hn::Or(too_far, too_near));
   }
 
   /// A little stricter than the clipper, so that rounding never spares a triangle whose neighbour

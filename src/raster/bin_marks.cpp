@@ -34,8 +34,9 @@ PixelRect reach_in(const Mark& mark, const PixelRect& band) {
   float right = -kMarkMargin;
   for (std::size_t from = 0; from < 4; ++from) {
     const std::size_t to = (from + 1) % 4;
-    if (std::max(mark.y[from], mark.y[to]) < top || std::min(mark.y[from], mark.y[to]) > bottom)
+    if (std::max(mark.y[from], mark.y[to]) < top || std::min(mark.y[from], mark.y[to]) > bottom) {
       continue;
+    }
     const float rise = mark.y[to] - mark.y[from];
     for (const float y : {top, bottom}) {
       const float t = rise == 0 ? 0 : std::clamp((y - mark.y[from]) / rise, 0.0F, 1.0F);

@@ -11,7 +11,7 @@
 
 #include <bit>
 
-#include "raster/lanes-inl.h"
+#include "raster/quads-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "raster/depth-inl.h"
+#include "raster/layers-inl.h"
 #include "raster/setup-inl.h"
 
 HWY_BEFORE_NAMESPACE();

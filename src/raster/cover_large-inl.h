@@ -19,7 +19,7 @@ namespace pinhole::HWY_NAMESPACE {
 /// a · x + b · y + offset + (its own share) ≥ 0, with (x, y) its cell's corner. That is the edge
 /// function divided by 256 and rounded down, which keeps its sign and fits 32 bits.
 struct LargeEdge {
-  /// From the coefficients of an Edge, and a point on it.
+  /// From the coefficients of an EdgeFunction, and a point on it.
   HWY_INLINE LargeEdge(std::int32_t edge_a, std::int32_t edge_b, std::int32_t bias, std::int64_t x,
                        std::int64_t y)
       : a(edge_a), b(edge_b) {
@@ -85,7 +85,7 @@ class LargePrimitive {
       const Ints x = hn::ShiftLeftSame(column, width_bits);
       const Ints y = hn::ShiftLeftSame(hn::ShiftRight<3>(block), height_bits);
       const Mask beside =
-          hn::Or(column<ints(box.left >> width_bits), column> ints(box.right >> width_bits));
+          hn::Or(column < ints(box.left >> width_bits), ints(box.right >> width_bits) < column);
       const Overlap overlap = overlap_of(x, y, 1 << width_bits, 1 << height_bits);
       const Mask touched =
           hn::And(hn::AndNot(beside, lanes_between(first - base, end - base)), overlap.some);
@@ -214,7 +214,7 @@ HWY_NOINLINE bool cover_large(const Primitives<Corners>& primitives, Mask lanes,
                               const Target& target) {
   std::array<Lanes<std::int32_t>, Corners> a, b, bias, x, y;
   for (std::size_t k = 0; k < Corners; ++k) {
-    const Edge edge = edge_from(primitives.outline, k, primitives.clockwise);
+    const EdgeFunction edge = edge_from(primitives.outline, k, primitives.clockwise);
     a[k].set(edge.a);
     b[k].set(edge.b);
     bias[k].set(edge.bias);

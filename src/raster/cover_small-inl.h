@@ -70,7 +70,7 @@ class SmallEdges {
     const Ints last_x = ints((1 << (grid.cell_width_bits + kStepBits)) + last);
     const Ints last_y = ints((1 << (grid.cell_height_bits + kStepBits)) + last);
     for (std::size_t k = 0; k < Corners; ++k) {
-      const Edge edge = edge_from(primitives.outline, k, primitives.clockwise);
+      const EdgeFunction edge = edge_from(primitives.outline, k, primitives.clockwise);
       const Ints offset = hn::ShiftRight<kSubpixelsPerStepBits>(
           edge.bias - edge.a * primitives.outline.x[k] - edge.b * primitives.outline.y[k]);
       const Ints most_inside =

@@ -9,7 +9,9 @@
 #define HWY_TARGET_INCLUDE "raster/draw_tile.cpp"
 #include <hwy/foreach_target.h>
 
+#include "raster/layers-inl.h"
 #include "raster/marks-inl.h"
+#include "raster/points-inl.h"
 #include "raster/triangles-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -48,8 +50,9 @@ class TileDrawer {
     const auto first_translucent = std::ranges::partition_point(
         contents.runs, [](const Run& run) { return !run.translucent; });
     draw_runs<OpaqueTarget>({contents.runs.begin(), first_translucent});
-    for (const std::span<const Mark> marks : contents.opaque_marks)
+    for (const std::span<const Mark> marks : contents.opaque_marks) {
       draw_opaque(marks, tile_.opaque);
+    }
     draw_runs<LayerTarget>({first_translucent, contents.runs.end()});
     draw_translucent_strokes(contents.translucent_marks);
     if (!fits()) return false;

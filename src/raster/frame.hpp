@@ -6,29 +6,13 @@
 
 #include "core/draw_list.hpp"
 #include "geometry/clipper.hpp"
-#include "geometry/clusters.hpp"
-#include "geometry/corner_attributes.hpp"
-#include "geometry/normals.hpp"
+#include "raster/face_source.hpp"
 #include "raster/sample_grid.hpp"
-#include "raster/shader.hpp"
 
 namespace pinhole {
 
 /// A primitive's place in the scene, from 1. At equal depth the later one wins.
 using Order = std::int32_t;
-
-/// A mesh's triangles with the attributes that one shader reads; the others are null.
-struct FaceSource {
-  const TriangleClusters* clusters = nullptr;
-  const std::uint32_t* triangles = nullptr;  ///< `triangle_order`.
-  const NormalPacket* normals = nullptr;
-  const ColorPacket* colors = nullptr;
-  std::array<const UvPacket*, 2> uvs{};  ///< For the texture and the emissive texture.
-  ShaderIndex shader = kFlatShader;
-  /// Each triangle has one colour all over, which is found at set-up rather than at every pixel.
-  bool lit_once = false;
-  bool has_alpha = false;  ///< Whether colours or texture can let anything show through.
-};
 
 /// Where a draw's primitives come from, and their orders. Settled one draw after another.
 struct DrawSources {
@@ -44,10 +28,9 @@ struct DrawSources {
 /// A draw in the numbers that the kernels use.
 struct DrawState {
   ClipRows<float> clip_from_mesh;
-  std::array<std::array<float, 3>, 3> normal_rows;  ///< To light space; set if lit.
-  std::array<std::array<float, 4>, 3>
-      position_rows;                   ///< Likewise; set if the shader has positions.
-  std::array<std::uint32_t, 2> color;  ///< As in a record.
+  std::array<std::array<float, 3>, 3> normal_rows;    ///< To light space; set if lit.
+  std::array<std::array<float, 4>, 3> position_rows;  ///< Likewise, if the shader needs them.
+  std::array<std::uint32_t, 2> color;                 ///< As in a record.
   /// +1 drops triangles that run clockwise on the screen, −1 the others, 0 none.
   float culled_winding;
   /// Faces sink by their slope over this many steps, plus a share of their depth for rounding, so

@@ -10,7 +10,7 @@
 #include <span>
 
 #include "geometry/mark.hpp"
-#include "raster/lanes-inl.h"
+#include "raster/quads-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {

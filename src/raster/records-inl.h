@@ -31,7 +31,7 @@ HWY_INLINE Quads flat_identity(Ints order, Ints color) {
 }
 
 /// A record's colour with 16-bit channels, from 0 to 1.
-HWY_INLINE Quads wide_color(Ints red_green, Ints blue_alpha) {
+HWY_INLINE Quads unpack_wide_color(Ints red_green, Ints blue_alpha) {
   return Quads{to_floats(red_green & ints(0xFFFF)), to_floats(top_bits<16>(red_green)),
                to_floats(blue_alpha & ints(0xFFFF)), to_floats(top_bits<16>(blue_alpha))} *
          floats(1.0F / 65535);
@@ -104,7 +104,7 @@ HWY_INLINE int write_varyings(const Frame& frame, const TriangleSource& source,
   const Shader& shader = frame.shaders[source.faces.shader];
   if (source.faces.lit_once) {
     const Quads identity = source.identity();
-    const Quads color = wide_color(bits_of(identity.z), bits_of(identity.w));
+    const Quads color = unpack_wide_color(bits_of(identity.z), bits_of(identity.w));
     const Vectors normal = normalize(xyz(source.normal(0, facing_sign(frame, ndc))));
     const Vectors radiance = product(xyz(color), light_at(frame, shader, normal, normal).diffuse) +
                              broadcast(shader.emissive);

@@ -10,6 +10,7 @@
 
 #include "raster/blend-inl.h"
 #include "raster/depth-inl.h"
+#include "raster/layers-inl.h"
 #include "raster/spans-inl.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -52,8 +52,9 @@ class SheetResolver {
     const SpanWriter writer = writer_;
     const Ints* colors = colors_.data();
     for (int x = left; x < right; x += kSpanWidth) {
-      for (int y = 0; y < BlockHeight; y += kSpanHeight)
+      for (int y = 0; y < BlockHeight; y += kSpanHeight) {
         writer.write<kSpanWidth>(x, top + y, *colors++);
+      }
     }
   }
 

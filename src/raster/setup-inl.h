@@ -38,7 +38,7 @@ HWY_INLINE Floats doubled_area(const Outline<Corners>& outline, int a, int b, in
 }
 
 /// A point is inside an edge where a · (x − x₀) + b · (y − y₀) + bias ≥ 0, with (x₀, y₀) on it.
-struct Edge {
+struct EdgeFunction {
   Ints a, b, bias;
 };
 
@@ -51,7 +51,8 @@ HWY_INLINE Ints top_left_bias(Ints a, Ints b) {
 }
 
 template <std::size_t Corners>
-HWY_INLINE Edge edge_from(const Outline<Corners>& outline, std::size_t corner, Mask clockwise) {
+HWY_INLINE EdgeFunction edge_from(const Outline<Corners>& outline, std::size_t corner,
+                                  Mask clockwise) {
   const std::size_t next = (corner + 1) % Corners;
   const Ints dx = outline.x[next] - outline.x[corner];
   const Ints dy = outline.y[next] - outline.y[corner];

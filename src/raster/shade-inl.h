@@ -44,7 +44,7 @@ class BatchShader {
       for (int i = 0; i < pixels.count; ++i) colors[i] = bits_of(identity.z);
     } else {
       run(frame_.shaders[shader], pixels,
-          WholeBatch{wide_color(bits_of(identity.z), bits_of(identity.w)),
+          WholeBatch{unpack_wide_color(bits_of(identity.z), bits_of(identity.w)),
                      {records_ + record},
                      colors,
                      pixels.count});
@@ -108,7 +108,7 @@ class BatchShader {
       return {batch.records_, records[vectors[item]].values.data()};
     }
     HWY_INLINE Quads color(int item) const {
-      return wide_color(colors[vectors[item]], batch.blue_alpha_[vectors[item]]);
+      return unpack_wide_color(colors[vectors[item]], batch.blue_alpha_[vectors[item]]);
     }
     HWY_INLINE void put(int item, Ints result) const {
       colors[vectors[item]] =
@@ -121,8 +121,9 @@ class BatchShader {
   HWY_NOINLINE void run(const Shader shader, const Pixels& pixels, const Work work) {
     interpolate(shader, pixels, work);
     if (shader.texture != nullptr) apply_texture(shader, work.count);
-    if (shader.emissive_texture != nullptr)
+    if (shader.emissive_texture != nullptr) {
       sample_texture(*shader.emissive_texture, emissive_points_, work.count, texels_);
+    }
     if (shader.lit) apply_lights(shader, work);
     finish(shader, work);
   }
@@ -166,8 +167,9 @@ class BatchShader {
       if (shader.has_levels()) radiance = product(radiance, decoded(levels_[i]));
       if (adds_light) {
         Vectors emitted = broadcast(shader.emissive);
-        if (shader.emissive_texture != nullptr)
+        if (shader.emissive_texture != nullptr) {
           emitted = product(emitted, decoded(unpack_levels(texels_[i])));
+        }
         radiance = radiance + (light.specular + emitted);
       }
       radiance_[i] = radiance;

@@ -44,7 +44,6 @@ inline constexpr ShaderIndex kFlatShader = 0;
 /// A flat record is its identity alone. The members are the quads at which a shader's varyings
 /// start.
 struct RecordLayout {
-  static constexpr int kIdentity = 0;
   static constexpr int kAnchor = 1;
   static constexpr int kMostQuads = 14;
 
@@ -60,15 +59,5 @@ struct RecordLayout {
   int position;
   int quads;
 };
-
-// Polynomials for the curved part of sRGB, lowest power first, fitted for the least greatest
-// error. They need no libm, and each is within 0.09 of a level of 255.
-
-/// Linear light from an encoded value between 0.04045 and 1.
-inline constexpr std::array<float, 5> kDecodeSrgb{0.0010462369F, 0.02840491F, 0.56036785F,
-                                                  0.5265183F, -0.1167946F};
-/// A level of 255 from the square root of linear light between 0.0031308 and 1.
-inline constexpr std::array<float, 6> kEncodeSrgb{-10.22838F, 387.08389F,  -357.72853F,
-                                                  518.11388F, -414.08882F, 131.93042F};
 
 }  // namespace pinhole

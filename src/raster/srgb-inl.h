@@ -8,10 +8,19 @@
 #endif
 
 #include "geometry/projection-inl.h"
-#include "raster/shader.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
+
+// Polynomials for the curved part of sRGB, lowest power first, fitted for the least greatest
+// error. They need no libm, and each is within 0.09 of a level of 255.
+
+/// Linear light from an encoded value between 0.04045 and 1.
+inline constexpr std::array<float, 5> kDecodeSrgb{0.0010462369F, 0.02840491F, 0.56036785F,
+                                                  0.5265183F, -0.1167946F};
+/// A level of 255 from the square root of linear light between 0.0031308 and 1.
+inline constexpr std::array<float, 6> kEncodeSrgb{-10.22838F, 387.08389F,  -357.72853F,
+                                                  518.11388F, -414.08882F, 131.93042F};
 
 template <class T, std::size_t Terms>
 HWY_INLINE T polynomial(const std::array<float, Terms>& coefficients, T x) {

@@ -94,14 +94,14 @@ HWY_INLINE Ints texel_position(Floats wrapped, Ints side, Wrap mode, Ints fracti
 }
 
 /// The 2×2 texels to read from one level, and their weights.
-struct Footprint {
+struct Taps {
   Lanes<std::int32_t> columns;
   ChannelPairs toward_right, toward_lower;
 };
 
 /// `round_up` chooses the coarser of the two levels around the level of detail.
-HWY_INLINE void find_footprint(const TextureMap& map, const TextureLookup& lookup, bool round_up,
-                               Footprint& footprint) {
+HWY_INLINE void find_taps(const TextureMap& map, const TextureLookup& lookup, bool round_up,
+                          Taps& taps) {
   const Size base = map.texture->levels().front();
   const Ints level = hn::ShiftRight<8>(lookup.detail + ints(round_up ? 255 : 0));
   const Ints width = hn::Max(ints(base.width) >> level, ints(1));
@@ -110,19 +110,17 @@ HWY_INLINE void find_footprint(const TextureMap& map, const TextureLookup& looku
       texel_position(lookup.u, hn::ShiftLeft<8>(width), map.wrap_u, lookup.fraction_mask);
   const Ints y =
       texel_position(lookup.v, hn::ShiftLeft<8>(height), map.wrap_v, lookup.fraction_mask);
-  footprint.columns.set(look_up(map.texture->first_columns(), level) + hn::ShiftRight<8>(x) +
-                        ints(1) + (hn::ShiftRight<8>(y) + ints(1)) * (width + ints(2)));
-  footprint.toward_right = weight_from(x);
-  footprint.toward_lower = weight_from(y);
+  taps.columns.set(look_up(map.texture->first_columns(), level) + hn::ShiftRight<8>(x) + ints(1) +
+                   (hn::ShiftRight<8>(y) + ints(1)) * (width + ints(2)));
+  taps.toward_right = weight_from(x);
+  taps.toward_lower = weight_from(y);
 }
 
-HWY_INLINE Texels filter(const Texture::Column* columns, const Footprint& footprint) {
-  const Quads texels = gather_quads(columns, footprint.columns.values.data());
-  const Texels left =
-      mix(split_channels(texels.x), split_channels(texels.y), footprint.toward_lower);
-  const Texels right =
-      mix(split_channels(texels.z), split_channels(texels.w), footprint.toward_lower);
-  return mix(left, right, footprint.toward_right);
+HWY_INLINE Texels filter(const Texture::Column* columns, const Taps& taps) {
+  const Quads texels = gather_quads(columns, taps.columns.values.data());
+  const Texels left = mix(split_channels(texels.x), split_channels(texels.y), taps.toward_lower);
+  const Texels right = mix(split_channels(texels.z), split_channels(texels.w), taps.toward_lower);
+  return mix(left, right, taps.toward_right);
 }
 
 /// Gives RGBA8 words for at most `Most` vectors of points.
@@ -137,15 +135,15 @@ HWY_NOINLINE void sample_texture(const TextureMap& map,
     between_levels = between_levels | (lookups[i].detail & ints(255));
   }
 
-  std::array<Footprint, Most> footprints;
+  std::array<Taps, Most> all_taps;
   std::array<Texels, Most> texels;
   const Texture::Column* columns = map.texture->columns().data();
-  for (int i = 0; i < count; ++i) find_footprint(map, lookups[i], false, footprints[i]);
-  for (int i = 0; i < count; ++i) texels[i] = filter(columns, footprints[i]);
+  for (int i = 0; i < count; ++i) find_taps(map, lookups[i], false, all_taps[i]);
+  for (int i = 0; i < count; ++i) texels[i] = filter(columns, all_taps[i]);
   if (any(between_levels > ints(0))) {
-    for (int i = 0; i < count; ++i) find_footprint(map, lookups[i], true, footprints[i]);
+    for (int i = 0; i < count; ++i) find_taps(map, lookups[i], true, all_taps[i]);
     for (int i = 0; i < count; ++i) {
-      texels[i] = mix(texels[i], filter(columns, footprints[i]), weight_from(lookups[i].detail));
+      texels[i] = mix(texels[i], filter(columns, all_taps[i]), weight_from(lookups[i].detail));
     }
   }
   for (int i = 0; i < count; ++i) {

@@ -8,7 +8,7 @@
 #endif
 
 #include "raster/frame.hpp"
-#include "raster/lanes-inl.h"
+#include "raster/quads-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {

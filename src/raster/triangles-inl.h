@@ -25,7 +25,7 @@ HWY_INLINE DepthPlane depth_plane(const Outline<3>& outline, Floats area,
   return {in_steps(outline.x[0]), in_steps(outline.y[0]), ndc[0].depth - sink, slopes, nearest};
 }
 
-/// The triangles in some lanes of the vector that starts at `source.first`.
+/// The triangles in some lanes of the source.
 template <class Target>
 HWY_INLINE void draw_triangle_lanes(const Frame& frame, const TriangleSource& source, Mask lanes,
                                     Tile& tile, const Target& target) {

@@ -112,12 +112,10 @@ class Pipeline {
   Slot& slot_of(std::size_t index) { return slots_[index % slots_.size()]; }
 
   void draw(Moment moment, Easel& easel) const {
-    try {
+    naming(fmt::format("{}: frame {:.10g}", sequence_.label, moment.frame), [&] {
       scene_.evaluate(moment, easel.frame.list);
       easel.frame.report = easel.renderer.render(easel.frame.list, easel.frame.image);
-    } catch (const Error& error) {
-      fail("{}: frame {:.10g}: {}", sequence_.label, moment.frame, error.what());
-    }
+    });
   }
 
   std::size_t produce(std::size_t index) {

@@ -7,6 +7,7 @@
 #include "core/fail.hpp"
 #include "core/portable_math.hpp"
 #include "scene/extents.hpp"
+#include "scene/projections.hpp"
 
 namespace pinhole {
 namespace {
@@ -34,35 +35,6 @@ glm::dmat3 look_along(const glm::dvec3& back, const glm::dvec3& world_up) {
   const glm::dvec3 level_right = glm::cross(world_up, front_for(world_up));
   const glm::dvec3 up = square_to(back, world_up).value_or(glm::cross(back, level_right));
   return {glm::cross(up, back), up, back};
-}
-
-glm::dmat4 perspective(glm::dvec2 magnification, double near, double far) {
-  glm::dmat4 matrix(0);
-  matrix[0].x = magnification.x;
-  matrix[1].y = magnification.y;
-  matrix[2].z = far / (near - far);
-  matrix[3].z = near * matrix[2].z;
-  matrix[2].w = -1;
-  // Any multiple projects alike. For a minute scene, take one that keeps w within a float's range.
-  constexpr double kMinute = 1e-15;
-  return far < kMinute ? matrix / far : matrix;
-}
-
-glm::dmat4 orthographic(glm::dvec2 magnification, double near, double far) {
-  glm::dmat4 matrix(1);
-  matrix[0].x = magnification.x;
-  matrix[1].y = magnification.y;
-  matrix[2].z = 1 / (near - far);
-  matrix[3].z = near / (near - far);
-  return matrix;
-}
-
-glm::dmat4 pixel_projection(Size size) {
-  glm::dmat4 matrix(1);
-  matrix[0].x = 2.0 / size.width;
-  matrix[1].y = -2.0 / size.height;
-  matrix[3] = {-1, 1, 0, 1};
-  return matrix;
 }
 
 /// Turns view space into a viewer's, whatever its handedness: the projection's rows tell which
@@ -102,7 +74,9 @@ CameraProgram::CameraProgram(const Camera& camera, Compiler& compiler)
   // A turntable frames for itself, so distances chosen for another eye no longer hold.
   if (camera.turntable) {
     turn_seconds_ = compiler.vocabulary.duration;
-    height_ = near_ = far_ = std::nullopt;
+    height_.reset();
+    near_.reset();
+    far_.reset();
   }
 }
 
@@ -113,8 +87,9 @@ bool CameraProgram::follows_contents() const {
 
 Framing CameraProgram::frame(Survey& survey, Size image_size) const {
   const glm::dvec3 center = survey.center();
-  if (!has_lens() || (type_ == Type::perspective && eye_ && !turn_seconds_))
+  if (!has_lens() || (type_ == Type::perspective && eye_ && !turn_seconds_)) {
     return {center, center};
+  }
   return fit_framing(
       survey, [&](Moment moment) { return sight_at(moment, center); }, image_size);
 }

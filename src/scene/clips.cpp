@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/spelling.hpp"
+#include "core/text.hpp"
 #include "scene/formula.hpp"
 
 namespace pinhole {

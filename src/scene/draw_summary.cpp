@@ -36,8 +36,9 @@ std::string_view reason_for(const Draw& draw, const DrawList& list) {
   const auto all = [&](const auto& test) { return lies_wholly(draw, list.view, test); };
   if (all([](Point p) { return p.w <= 0; })) return "is behind the camera";
   if (list.view.clips_depth) {
-    if (all([](Point p) { return p.z < 0; }))
+    if (all([](Point p) { return p.z < 0; })) {
       return "is in front of the near plane, or behind the camera";
+    }
     if (all([](Point p) { return p.z > p.w; })) return "is beyond the far plane";
   }
   if (all([](Point p) { return p.x <= -p.w; })) return "is outside the view, to the left";

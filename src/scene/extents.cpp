@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/fail.hpp"
+#include "core/matrices.hpp"
 #include "core/mesh_cache.hpp"
 #include "core/parallel.hpp"
 
@@ -28,10 +29,6 @@ Interval along(const Box& box, const glm::dvec3& direction) {
   const glm::dvec3 low = glm::min(at_min, at_max);
   const glm::dvec3 high = glm::max(at_min, at_max);
   return {low.x + low.y + low.z, high.x + high.y + high.z};
-}
-
-bool is_affine(const glm::dmat4& matrix) {
-  return matrix[0].w == 0 && matrix[1].w == 0 && matrix[2].w == 0 && matrix[3].w == 1;
 }
 
 /// The values of dot(direction, vertex) that a draw's box allows.

@@ -17,6 +17,8 @@ inline constexpr int kMaxNesting = 64;  ///< Of children, and of inverses.
 struct Range {
   double low = std::numeric_limits<double>::lowest();
   double high = std::numeric_limits<double>::max();
+
+  bool contains(double value) const { return value >= low && value <= high; }
 };
 inline constexpr Range kNotNegative{0};
 inline constexpr Range kPositive{std::numeric_limits<double>::min()};

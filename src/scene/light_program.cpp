@@ -3,6 +3,7 @@
 #include <glm/geometric.hpp>
 
 #include "core/fail.hpp"
+#include "core/linear_light.hpp"
 
 namespace pinhole {
 namespace {
@@ -43,9 +44,7 @@ void LightProgram::evaluate(Moment moment, Lighting& lighting) const {
   for (std::size_t index = 0; index < lights_.size(); ++index) {
     const CompiledLight& light = lights_[index];
     const Color color = light.color.at(moment);
-    const glm::vec3 radiance =
-        light.intensity.at(moment) *
-        glm::dvec3(linear_from_srgb(color.r), linear_from_srgb(color.g), linear_from_srgb(color.b));
+    const glm::vec3 radiance = light.intensity.at(moment) * linear_channels(color);
     if (light.kind == Kind::ambient) {
       lighting.ambient += radiance;
       continue;

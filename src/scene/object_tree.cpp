@@ -5,6 +5,7 @@
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "core/spelling.hpp"
+#include "core/text.hpp"
 #include "scene/builtin_meshes.hpp"
 #include "scene/clips.hpp"
 
@@ -196,8 +197,9 @@ class ObjectTree::Walker {
         ++parent;
       }
     }
-    if (!node.chain)
+    if (!node.chain) {
       node.transform.append_to(batch, std::span(copies.world_from_object).first(size));
+    }
   }
 
   void draw(const Node& node, std::size_t part, const Copies& copies) const {

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/fail.hpp"
-#include "core/spelling.hpp"
 #include "scene/camera_program.hpp"
 #include "scene/clips.hpp"
 #include "scene/light_program.hpp"
@@ -41,8 +40,9 @@ std::optional<double> duration_of(const Scene& scene) {
   std::optional<double> duration = scene.duration;
   if (!duration) duration = longest_clip(scene.objects, Place("objects"));
   if (!duration && scene.camera.turntable) duration = kTurntableSeconds;
-  if (duration && !(*duration > 0))
+  if (duration && !(*duration > 0)) {
     fail("animation.duration: must be above 0, not {:g}", *duration);
+  }
   if (duration && *duration * scene.fps > kMaxFrames) {
     fail("animation: {:g} seconds at {:g} fps is more than the limit of {} frames", *duration,
          scene.fps, kMaxFrames);
@@ -52,11 +52,7 @@ std::optional<double> duration_of(const Scene& scene) {
 
 Compiler compiler_for(const Scene& scene) {
   for (const auto& [name, value] : scene.params) {
-    try {
-      check_param_name(name);
-    } catch (const Error& error) {
-      fail("params: {}", error.what());
-    }
+    naming("params", [&] { check_param_name(name); });
     if (!std::isfinite(value)) fail("params.{}: the value is not finite", name);
   }
   return {{scene.params, scene.size, duration_of(scene), {}}, scene.scale};

@@ -187,8 +187,9 @@ StyledPart StyleProgram::style(const ModelPart& part, bool is_from_model,
   const bool is_white = material.color == kWhite;
   const bool material_gives_color =
       material.color && !(is_white && (styled.texture || defaults.ink));
-  if (!color_ && data.colors.empty() && !material_gives_color)
+  if (!color_ && data.colors.empty() && !material_gives_color) {
     styled.ink = defaults.ink.value_or(kLightGrey);
+  }
 
   const bool has_faces = !data.triangles.empty();
   const bool is_canvas = defaults.renderer == RendererKind::canvas;

@@ -6,6 +6,7 @@
 #include <glm/matrix.hpp>
 
 #include "core/fail.hpp"
+#include "core/matrices.hpp"
 #include "core/portable_math.hpp"
 
 namespace pinhole {
@@ -51,8 +52,8 @@ void append_linear(glm::dmat4& matrix, const glm::dmat3& linear) {
 /// The determinant is judged against the columns' lengths, so that scale alone decides nothing.
 bool is_singular(const glm::dmat4& matrix) {
   constexpr double kFlat = 1e-14;
-  const bool is_affine = glm::transpose(matrix)[3] == glm::dvec4(0, 0, 0, 1);
-  glm::dmat4 unit = is_affine ? glm::dmat4(glm::dmat3(matrix)) : matrix;
+
+  glm::dmat4 unit = is_affine(matrix) ? glm::dmat4(glm::dmat3(matrix)) : matrix;
   for (int column = 0; column < 4; ++column) unit[column] /= glm::length(unit[column]);
   return !(std::abs(glm::determinant(unit)) > kFlat);
 }
@@ -147,8 +148,9 @@ void TransformProgram::CompiledStep::append_to(const Batch& batch,
   const auto turn = [&](int from, int to) {
     portable::SinCos angle{};
     each([&](glm::dmat4& matrix, std::uint32_t k) {
-      if (k == 0 || values[0][k] != values[0][k - 1])
+      if (k == 0 || values[0][k] != values[0][k - 1]) {
         angle = portable::sincos_degrees(values[0][k]);
+      }
       append_turn(matrix, from, to, angle);
     });
   };
@@ -158,8 +160,9 @@ void TransformProgram::CompiledStep::append_to(const Batch& batch,
       return each([&](glm::dmat4& matrix, auto k) { append_translation(matrix, vector_at(0, k)); });
     case Kind::scale:
       return each([&](glm::dmat4& matrix, auto k) {
-        for (int axis = 0; axis < 3; ++axis)
+        for (int axis = 0; axis < 3; ++axis) {
           matrix[axis] *= values[numbers.size() > 1 ? axis : 0][k];
+        }
       });
     case Kind::rotate_x:
       return turn(1, 2);

@@ -25,23 +25,6 @@ struct Side {
   Edge edge(const MeshData& mesh) const { return {vertex(mesh, 0), vertex(mesh, 1)}; }
 };
 
-/// The results of `fill(begin, end, part)` for ranges of [0, count), run in parallel, end to end.
-template <class T, class Fill>
-Buffer<T> collect_in_parallel(std::size_t count, const Fill& fill) {
-  constexpr std::size_t kGrain = 16384;
-  std::vector<Buffer<T>> parts(count / kGrain + 1);
-  parallel_ranges(count, kGrain, [&](std::size_t begin, std::size_t end) {
-    fill(begin, end, parts[begin / kGrain]);
-  });
-  if (parts.size() == 1) return std::move(parts.front());
-  std::size_t total = 0;
-  for (const Buffer<T>& part : parts) total += part.size();
-  Buffer<T> all;
-  all.reserve(total);
-  for (const Buffer<T>& part : parts) all.insert(all.end(), part.begin(), part.end());
-  return all;
-}
-
 /// A mesh's sides, brought together where they join the same two positions.
 class SidesByEdge {
  public:

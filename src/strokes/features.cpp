@@ -132,13 +132,11 @@ glm::dvec4 eye_in_mesh_space(const ClipRows<float>& rows) {
 /// One of flat faces may first rise by a whole face, if that is seen almost edge-on.
 float silhouette_lift(const Fold& fold, glm::dvec3 position, glm::dvec3 sight, double pixels,
                       const ClipRows<float>& rows, Size size) {
-  const auto vector = [](const std::array<float, 4>& row) {
-    return glm::dvec4(row[0], row[1], row[2], row[3]);
-  };
   const glm::dvec4 point(position, 1);
-  const double w = glm::dot(vector(rows.w), point);
+  const double w = glm::dot(as_vector(rows.w), point);
   const auto gradient_after_divide = [&](const std::array<float, 4>& row) {
-    return glm::dvec3(vector(row) - vector(rows.w) * (glm::dot(vector(row), point) / w)) / w;
+    return glm::dvec3(as_vector(row) - as_vector(rows.w) * (glm::dot(as_vector(row), point) / w)) /
+           w;
   };
   const double pixels_per_unit = glm::length(gradient_after_divide(rows.x)) * size.width / 2;
   const double depth_per_unit = glm::dot(gradient_after_divide(rows.depth), glm::normalize(sight));

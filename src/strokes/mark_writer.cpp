@@ -3,34 +3,27 @@
 #include <algorithm>
 #include <glm/geometric.hpp>
 
+#include "geometry/convex_polygon.hpp"
+
 namespace pinhole {
 namespace {
 
 using Quad = std::array<glm::dvec2, 4>;
 
-/// A quadrilateral that four lines have cut. Exact arithmetic would need only eight corners.
-struct CutQuad {
-  std::array<glm::dvec2, 20> corners;
-  std::size_t count = 0;
-};
+/// Keeps the points where side · (coordinate − limit) ≤ 0.
+struct Border {
+  int axis;
+  double side;
+  double limit;
 
-/// Keeps the part where side · (coordinate − limit) ≤ 0. It interpolates from the inside corner, so
-/// two pieces that share an edge still share it.
-CutQuad cut(const CutQuad& polygon, int axis, double side, double limit) {
-  CutQuad kept;
-  const auto is_inside = [&](glm::dvec2 corner) { return side * (corner[axis] - limit) <= 0; };
-  for (std::size_t k = 0; k < polygon.count; ++k) {
-    glm::dvec2 from = polygon.corners[k];
-    glm::dvec2 to = polygon.corners[(k + 1) % polygon.count];
-    if (is_inside(from)) kept.corners[kept.count++] = from;
-    if (is_inside(from) == is_inside(to)) continue;
-    if (is_inside(to)) std::swap(from, to);
-    glm::dvec2 crossing = from + (to - from) * ((limit - from[axis]) / (to[axis] - from[axis]));
-    crossing[axis] = limit;
-    kept.corners[kept.count++] = crossing;
+  bool keeps(glm::dvec2 point) const { return side * (point[axis] - limit) <= 0; }
+  glm::dvec2 crossing(glm::dvec2 inside, glm::dvec2 outside) const {
+    glm::dvec2 point =
+        inside + (outside - inside) * ((limit - inside[axis]) / (outside[axis] - inside[axis]));
+    point[axis] = limit;
+    return point;
   }
-  return kept;
-}
+};
 
 /// Slices a convex polygon from both ends inward, which keeps the slices of a disc compact.
 template <class Add>
@@ -56,12 +49,13 @@ void MarkWriter::add_quad(const Quad& corners, const Ink& ink) {
   if (std::max({-low.x, -low.y, high.x - size_.x, high.y - size_.y}) <= kMarkMargin) {
     return add_within_margin(corners, ink);
   }
-  CutQuad polygon{{corners[0], corners[1], corners[2], corners[3]}, corners.size()};
+  ConvexPolygon<glm::dvec2> polygon;
+  for (const glm::dvec2& corner : corners) polygon.add(corner);
   for (int axis = 0; axis < 2; ++axis) {
-    polygon = cut(cut(polygon, axis, -1, -kMarkMargin), axis, 1, size_[axis] + kMarkMargin);
+    polygon.cut(Border{axis, -1, -kMarkMargin});
+    polygon.cut(Border{axis, 1, size_[axis] + kMarkMargin});
   }
-  for_each_quad(std::span(polygon.corners).first(polygon.count),
-                [&](const Quad& quad) { add_within_margin(quad, ink); });
+  for_each_quad(polygon.vertices(), [&](const Quad& quad) { add_within_margin(quad, ink); });
 }
 
 void MarkWriter::add_polygon(std::span<const glm::dvec2> corners, const Ink& ink) {

@@ -51,7 +51,7 @@ HWY_INLINE End project(const StrokeJob& job, const float (&position)[3][kBlock],
     return Abs(coordinate - Set(d, half)) < Set(d, reach);
   };
   auto is_inside = And(is_near(screen.x, job.size.width), is_near(screen.y, job.size.height));
-  if (job.clips_depth) is_inside = And(is_inside, And(clip.depth >= Zero(d), clip.depth <= clip.w));
+  if (job.clips_depth) is_inside = And(is_inside, is_in_depth(clip));
   return {screen.x, screen.y, ndc.depth, is_inside};
 }
 

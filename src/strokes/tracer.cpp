@@ -54,7 +54,7 @@ Tracer::Vertex Tracer::vertex(VertexIndex index) const {
       HWY_NAMESPACE::transform(job_.clip_from_mesh, position.x, position.y, position.z);
   const Color tint = job_.colors.empty() ? kWhite : to_color(job_.colors[index]);
   Vertex vertex{{clip.x, clip.y, clip.depth, clip.w},
-                !job_.clips_depth || (clip.depth >= 0 && clip.depth <= clip.w),
+                !job_.clips_depth || HWY_NAMESPACE::is_in_depth(clip),
                 project(clip, {tint.r, tint.g, tint.b, tint.a}, job_.size)};
   // Floats give a line's end the very depth of its face's vertex; doubles only mend an overflow.
   const PathPoint& point = vertex.point;

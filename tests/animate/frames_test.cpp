@@ -1,4 +1,3 @@
-
 #include "animate/studio.hpp"
 #include "pinhole/image_io.hpp"
 

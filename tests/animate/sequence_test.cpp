@@ -20,8 +20,9 @@ Scene spinning_scene() {
 
 std::vector<Moment> all_moments(const PreparedScene& scene) {
   std::vector<Moment> moments(scene.frame_count());
-  for (std::size_t frame = 0; frame < moments.size(); ++frame)
+  for (std::size_t frame = 0; frame < moments.size(); ++frame) {
     moments[frame] = scene.at_frame(frame);
+  }
   return moments;
 }
 
@@ -52,8 +53,9 @@ TEST_CASE("a failure stops the sequence and spoils no frame in flight") {
   const std::vector<Moment> moments = all_moments(scene);
   Renderer renderer(spinning_scene());
   std::vector<Image> expected(moments.size());
-  for (std::size_t frame = 0; frame < expected.size(); ++frame)
+  for (std::size_t frame = 0; frame < expected.size(); ++frame) {
     renderer.render_frame(frame, expected[frame]);
+  }
 
   for (std::size_t failing = 0; failing < 20; ++failing) {
     std::atomic<int> spoiled = 0;

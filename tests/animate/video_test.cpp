@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "animate/studio.hpp"
-#include "io/png_chunks.hpp"
+#include "io/images/png_chunks.hpp"
 #include "support/libpng.hpp"
 
 namespace pinhole::test {

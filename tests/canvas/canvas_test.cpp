@@ -5,7 +5,7 @@
 
 #include "canvas/canvas_renderer.hpp"
 #include "core/parallel.hpp"
-#include "support/pixel_view.hpp"
+#include "support/draw_lists.hpp"
 #include "support/true_stroke.hpp"
 
 namespace pinhole::test {
@@ -18,7 +18,7 @@ Image paint(const DrawList& list, Simd simd = best_simd()) {
 }
 
 Image paint(Size size, const std::vector<Path>& paths, const Stroke& stroke) {
-  DrawList list = pixel_list(size);
+  DrawList list = pixel_space(size);
   add_stroked(list, mesh_of(paths), stroke);
   return paint(list);
 }
@@ -59,7 +59,7 @@ TEST_CASE("canvas: random paths are within 20 levels of their true coverage") {
 }
 
 TEST_CASE("canvas: every instruction set and thread count gives the same pixels") {
-  DrawList list = pixel_list({211, 157});
+  DrawList list = pixel_space({211, 157});
   list.background = {0.2F, 0.4F, 0.6F, 0.5F};
   Random random(7);
   for (int object = 0; object < 60; ++object) {
@@ -97,7 +97,7 @@ TEST_CASE("canvas: an object's overlaps paint once, and two objects' twice") {
   const Path upright{{{8, 0}, {8, 16}}};
   const Stroke grey{.color = {0, 0, 0, 0.6F}, .width = 4};
   CHECK(paint({16, 16}, {level, upright}, grey).at(8, 8).r == 102);
-  DrawList list = pixel_list({16, 16});
+  DrawList list = pixel_space({16, 16});
   add_stroked(list, mesh_of({level}), grey);
   add_stroked(list, mesh_of({upright}), grey);
   CHECK(paint(list).at(8, 8).r == 41);
@@ -107,7 +107,7 @@ TEST_CASE("canvas: an object's overlaps paint once, and two objects' twice") {
 }
 
 TEST_CASE("canvas: a transparent background keeps the stroke's colour in its soft edge") {
-  DrawList list = pixel_list({16, 16});
+  DrawList list = pixel_space({16, 16});
   list.background = {0, 0, 0, 0};
   add_stroked(list, mesh_of({{{{0, 8}, {16, 8}}}}), {.color = {1, 0.8F, 0.2F, 1}, .width = 2.5});
   const Image image = paint(list);
@@ -119,7 +119,7 @@ TEST_CASE("canvas: a transparent background keeps the stroke's colour in its sof
 TEST_CASE("canvas: vertex colours blend along a line, and the later segment lies on top") {
   MeshData mesh = mesh_of({{{{0, 4}, {128, 4}}}, {{{100, 0}, {100, 8}}}});
   mesh.colors = {{255, 0, 0, 255}, {0, 0, 255, 255}, {0, 255, 0, 255}, {0, 255, 0, 255}};
-  DrawList list = pixel_list({128, 8});
+  DrawList list = pixel_space({128, 8});
   add_stroked(list, std::move(mesh), {.color = kWhite, .uses_vertex_colors = true, .width = 2});
   const Image image = paint(list);
   for (int x = 0; x < 99; ++x) {
@@ -133,7 +133,7 @@ TEST_CASE("canvas: it reports whether anything was inked, frame after frame") {
   CanvasRenderer renderer(best_simd());
   Image image({16, 16}, Channels::rgb);
   for (const double y : {8.0, -2.0, 15.0}) {
-    DrawList list = pixel_list(image.size());
+    DrawList list = pixel_space(image.size());
     add_stroked(list, mesh_of({{{{0, y}, {16, y}}}}), {});
     CHECK(renderer.render(list, image) == (y > 0));
     CHECK(is_all(image, kPaper) == (y < 0));

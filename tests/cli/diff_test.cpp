@@ -99,6 +99,20 @@ TEST_CASE("diff of folders goes on past a bad file and names each failure") {
   CHECK(contains(read_text(folder / "j.xml"), R"(tests="5" failures="3" errors="1")"));
 }
 
+TEST_CASE("diff of folders removes its own old difference images, and no other file") {
+  const TemporaryFolder folder;
+  for (const char* name : {"a/x.png", "a/y.png", "b/y.png", "a/z.png", "b/z.png", "d/y.png"}) {
+    save(folder / name);
+  }
+  folder.write("d/z.png", "notes");
+  save(folder / "b/x.png", 0);
+  CHECK(run(folder, "pinhole diff a b -o d").status == 1);
+  CHECK(run(folder, "ls d").out == "x.png\ny.png\nz.png\n");
+  save(folder / "b/x.png");
+  CHECK(run(folder, "pinhole diff a b -o d").status == 0);
+  CHECK(run(folder, "ls d").out == "y.png\nz.png\n");
+}
+
 TEST_CASE("file names stay text in every report") {
   const TemporaryFolder folder;
   const std::string name = "<b>&\"é\x01\xff\n.png";

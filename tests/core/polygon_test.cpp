@@ -33,8 +33,9 @@ double twice_area(const glm::dvec2& a, const glm::dvec2& b, const glm::dvec2& c)
 /// Triangles that all wind as the outline does, and whose sides cancel to it, cover it just once.
 void check_cover(const Points& points, bool allows_flat = false) {
   double outline = 0;
-  for (std::size_t k = 2; k < points.size(); ++k)
+  for (std::size_t k = 2; k < points.size(); ++k) {
     outline += twice_area(points[0], points[k - 1], points[k]);
+  }
   const MeshData mesh = cut(points);
   REQUIRE(mesh.triangles.size() == points.size() - 2);
   std::map<std::pair<VertexIndex, VertexIndex>, int> diagonals;

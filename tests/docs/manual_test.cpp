@@ -81,6 +81,27 @@ TEST_CASE("each json block is a scene that renders without a warning") {
   });
 }
 
+TEST_CASE("each CI recipe passes, and on a change fails and leaves the files that it names") {
+  for_each_block("yaml", [](const std::string& recipe) {
+    const std::size_t start = recipe.find("pinhole check");
+    REQUIRE(start != std::string::npos);
+    const std::string command = recipe.substr(start, recipe.find('\n', start) - start);
+    const TemporaryFolder folder;
+    fs::create_directory(folder / "scenes");
+    folder.write("scenes/a.json", R"({"objects": [{"mesh": "cube"}]})");
+    CHECK(run(folder, command + " --update").status == 0);
+    CHECK(run(folder, command).status == 0);
+    run(folder, "rm -r out");
+    folder.write("scenes/a.json", R"({"objects": [{"mesh": "cube", "color": "red"}]})");
+    CHECK(run(folder, command).status == 1);
+    CHECK(fs::exists(folder / "out/check/a.diff.png"));
+    std::istringstream words(recipe);
+    for (std::string word; words >> word;) {
+      if (word.starts_with("out/")) CHECK_MESSAGE(fs::exists(folder / word), word);
+    }
+  });
+}
+
 TEST_CASE("cpp and cmake blocks come from the example project, which scripts/test-install builds") {
   std::string sources;
   for (const auto& entry : fs::directory_iterator(source_path("examples/library"))) {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "io/images/png_reader.hpp"
 #include "io/models/readers.hpp"
-#include "io/png_reader.hpp"
 #include "pinhole/error.hpp"
 #include "pinhole/render.hpp"
 

@@ -10,7 +10,7 @@
 #include "geometry/normals.hpp"
 #include "geometry/weld.hpp"
 #include "pinhole/error.hpp"
-#include "raster/draw_lists.hpp"
+#include "support/draw_lists.hpp"
 
 namespace pinhole::test {
 namespace {
@@ -82,8 +82,9 @@ TEST_CASE("generated normals are smooth up to 30 degrees and sharp beyond, at an
 
 TEST_CASE("a mesh's own normals are turned to agree with its winding, and zero ones are made") {
   MeshData data = prism(5, 1);
-  for (const glm::vec3& position : data.positions)
+  for (const glm::vec3& position : data.positions) {
     data.normals.emplace_back(-7 * position.x, 0, -7 * position.z);
+  }
   CHECK(worst_angle_from_radial(Mesh(data)) < 0.05);
   data.normals[3] = glm::vec3(0);
   CHECK(worst_angle_from_radial(Mesh(data)) == doctest::Approx(36).epsilon(0.001));
@@ -94,8 +95,9 @@ TEST_CASE("clusters hold every triangle once") {
   const Mesh mesh(bumpy_ball(150, 170, random));
   std::vector<int> seen(mesh.data().triangles.size());
   for (const auto& [first, count] : triangle_clusters(mesh).ranges) {
-    for (std::size_t slot = first; slot < first + count; ++slot)
+    for (std::size_t slot = first; slot < first + count; ++slot) {
       ++seen[triangle_order(mesh).slots[slot]];
+    }
   }
   CHECK(std::ranges::count(seen, 1) == std::ssize(seen));
 }

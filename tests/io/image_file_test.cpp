@@ -5,10 +5,10 @@
 #include <cstring>
 
 #include "core/parallel.hpp"
-#include "io/huffman.hpp"
-#include "io/indexed_png.hpp"
-#include "io/png_compress.hpp"
-#include "io/png_reader.hpp"
+#include "io/images/huffman.hpp"
+#include "io/images/indexed_png.hpp"
+#include "io/images/png_compress.hpp"
+#include "io/images/png_reader.hpp"
 #include "pinhole/error.hpp"
 #include "support/libpng.hpp"
 #include "support/paths.hpp"

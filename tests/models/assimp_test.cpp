@@ -8,10 +8,12 @@ namespace pinhole::test {
 namespace {
 
 TEST_CASE("model files are known by their extension, in any case") {
-  for (const char* name : {"a.obj", "a.STL", "a.Ply", "a.gltf", "a.glb", "a.3MF", "a.fbx"})
+  for (const char* name : {"a.obj", "a.STL", "a.Ply", "a.gltf", "a.glb", "a.3MF", "a.fbx"}) {
     CHECK(is_model_file(name));
-  for (const char* name : {"a.mtl", "a.json", "a.bin", "obj", "a.obj.png"})
+  }
+  for (const char* name : {"a.mtl", "a.json", "a.bin", "obj", "a.obj.png"}) {
     CHECK(!is_model_file(name));
+  }
   check_refused("a.txt", "v 0 0 0\n", "must end in one of .obj");
 }
 
@@ -77,8 +79,9 @@ std::size_t triangles_by_assimp(const std::filesystem::path& path) {
     nodes.insert(nodes.end(), node.mChildren, node.mChildren + node.mNumChildren);
     for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
       const aiMesh& mesh = *scene->mMeshes[index];
-      for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces))
+      for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
         triangles += std::max(face.mNumIndices, 2U) - 2;
+      }
     }
   }
   return triangles;

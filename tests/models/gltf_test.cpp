@@ -286,8 +286,9 @@ TEST_CASE("glTF: bad files are refused with the place and the cause") {
       .set("@/attributes/POSITION", "1")
       .check_refused("not a finite");
   const std::string whole = Gltf().glb();
-  for (std::size_t size = 4; size < whole.size(); size += 7)
+  for (std::size_t size = 4; size < whole.size(); size += 7) {
     check_refused("a.glb", whole.substr(0, size), "truncated");
+  }
   check_refused("a.gltf", R"({"asset": {"version": "2.0"},)", "line 1");
   check_refused("a.gltf", R"({"extras": )" + std::string(100'000, '['), "nested");
 }

@@ -35,6 +35,14 @@ inline void check_refused(std::string_view name, std::string_view contents,
   CHECK((contains(message, cause) && contains(message, name)));
 }
 
+inline void check_every_cut_refused(std::string_view name, std::string_view whole,
+                                    std::size_t spare = 0) {
+  for (std::size_t size = 0; size + spare < whole.size(); ++size) {
+    INFO(size);
+    CHECK(refusal(name, whole.substr(0, size)) != "accepted");
+  }
+}
+
 inline bool warns(const Model& model, std::string_view part) {
   return std::ranges::any_of(model.warnings,
                              [&](const auto& text) { return contains(text, part); });

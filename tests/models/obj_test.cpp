@@ -48,8 +48,9 @@ TEST_CASE("OBJ: a concave face is cut inside its outline, with its UVs") {
   REQUIRE(mesh.triangles.size() == 2);
   const Corners c = corners_of(model.parts);
   for (const int t : {0, 3}) CHECK(glm::cross(c[t + 1] - c[t], c[t + 2] - c[t]).z == 6);
-  for (int v = 0; v < 4; ++v)
+  for (int v = 0; v < 4; ++v) {
     CHECK(mesh.uvs[0][v] == glm::vec2(mesh.positions[v].x, 1 - mesh.positions[v].y));
+  }
   CHECK(std::ranges::count(mesh.diagonals, 0) == 0);
 }
 
@@ -126,9 +127,8 @@ TEST_CASE("MTL: names with spaces, backslashes and other letter case; options on
   folder.write("My Materials.MTL",
                "newmtl Material #1\r\nKd 0.5\r\nd 0.25\r\nKs 1 1 1\r\nNs 50\r\n"
                "map_Kd -bm 1 -mm 0 1 -s 2 4 1 -o 0.5 -clamp on .\\maps\\old wood.png\r\n"
-               "newmtl Material #2\r\nKd 0 0 0\r\nTr 1\r\nmap_Kd C:\\Users\\me\\glow.png\r\nmap_Ke "
-               "\"glow.png\"\r\n"
-               "newmtl unused\r\nmap_Kd absent.png\r\n");
+               "newmtl Material #2\r\nKd 0 0 0\r\nTr 1\r\nmap_Kd C:\\Users\\me\\glow.png\r\n"
+               "map_Ke \"glow.png\"\r\nnewmtl unused\r\nmap_Kd absent.png\r\n");
   const Model model = load_model(folder.write(
       "a.obj", vertices("mtllib my materials.mtl\nvt 0 0\nusemtl Material #1\nf 1/1 2/1 3/1\n"
                         "usemtl material #2\nf 1 2 3\nusemtl Material #1 # again\nf 3 2 1\n")));

@@ -20,8 +20,9 @@ std::string tetrahedron(std::string_view extension, double size, double offset) 
                          : "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty "
                            "float y\nproperty float z\n"
                            "element face 4\nproperty list uchar int vertex_indices\nend_header\n";
-  for (int k = 0; k < 4 && extension != "stl"; ++k)
+  for (int k = 0; k < 4 && extension != "stl"; ++k) {
     text += (extension == "obj" ? "v " : "") + vertex(k);
+  }
   for (const glm::ivec3 f : {glm::ivec3{0, 2, 1}, {0, 1, 3}, {0, 3, 2}, {1, 2, 3}}) {
     if (extension == "obj") text += fmt::format("f {} {} {}\n", f.x + 1, f.y + 1, f.z + 1);
     if (extension == "ply") text += fmt::format("3 {} {} {}\n", f.x, f.y, f.z);
@@ -75,8 +76,8 @@ TEST_CASE("an OBJ's texture is upright") {
   save_image(texture, folder / "t.png");
   folder.write("m.mtl", "newmtl m\nmap_Kd t.png\n");
   const Image image = render(folder, "a.obj",
-                             "mtllib m.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 "
-                             "0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n",
+                             "mtllib m.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n"
+                             "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n",
                              "--azimuth 0 --elevation 0");
   CHECK(image.at(100, 45).r > image.at(100, 45).b + 100);
   CHECK(image.at(100, 105).b > image.at(100, 105).r + 100);

@@ -4,8 +4,8 @@
 #include <cstdlib>
 #include <string>
 
-#include "raster/draw_lists.hpp"
 #include "raster/scalar_renderer.hpp"
+#include "support/draw_lists.hpp"
 
 namespace pinhole::test {
 namespace {
@@ -59,11 +59,13 @@ class ListMaker {
           magnitude(-7, largest);
       std::array<glm::vec3, 3> corners{center + direction() * reach, center + direction() * reach,
                                        center + direction() * reach};
-      if (random_.chance(0.3))
+      if (random_.chance(0.3)) {
         corners[2] = corners[0] * 0.4F + corners[1] * 0.6F + direction() * 0.01F;
+      }
       const bool on_samples = flat_ && random_.chance(0.5);
-      for (const glm::vec3& corner : corners)
+      for (const glm::vec3& corner : corners) {
         mesh.positions.push_back(on_samples ? glm::round(corner * 8.0F) / 8.0F : corner);
+      }
       const auto first = static_cast<VertexIndex>(mesh.positions.size() - 3);
       mesh.triangles.push_back({first, first + 1, first + 2});
     }
@@ -126,8 +128,9 @@ class ListMaker {
     style(draw);
     if (kind >= 3) {
       const float size = (flat_ ? 30.0F : 1.0F) * magnitude(-2, 1);
-      for (int axis = 0; axis < 3; ++axis)
+      for (int axis = 0; axis < 3; ++axis) {
         draw.world_from_mesh[axis] = glm::dvec4(direction() * size, 0);
+      }
       draw.world_from_mesh[3] = glm::dvec4(place(), 1);
     }
     if (kind == 5 || (kind == 4 && random_.chance(0.3))) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "raster/draw_lists.hpp"
+#include "support/draw_lists.hpp"
 
 // The pipeline's rules against values worked out apart from the code.
 namespace pinhole::test {
@@ -54,8 +54,9 @@ TEST_CASE("at equal depth the later triangle wins, also within one large mesh") 
   MeshData mesh;
   for (VertexIndex count = 0; count < 1000; ++count) {
     const glm::vec3 shift{random.real(-20, 20), random.real(-20, 20), 0};
-    for (const glm::vec3 corner : {glm::vec3(-50, -20, 0), {110, -20, 0}, {32, 150, 0}})
+    for (const glm::vec3 corner : {glm::vec3(-50, -20, 0), {110, -20, 0}, {32, 150, 0}}) {
       mesh.positions.push_back(corner + shift);
+    }
     mesh.triangles.push_back({3 * count, 3 * count + 1, 3 * count + 2});
     mesh.triangle_colors.push_back(to_rgba8(count == 999 ? kBlue : kRed));
   }
@@ -146,16 +147,18 @@ TEST_CASE("a highlight follows the cosine to the power of the shininess") {
 TEST_CASE("a texture comes out texel for texel at its own size, and averaged when far smaller") {
   Random random(3);
   Image noise({37, 21}, Channels::rgb);
-  for (Rgba8& texel : noise.pixels())
+  for (Rgba8& texel : noise.pixels()) {
     texel = {static_cast<std::uint8_t>(random.integer(0, 255)), 7, 200, 255};
+  }
   DrawList list = pixel_space(noise.size(), 4);
   add_draw(list, rectangle(0, 0, 37, 21));
   add_texture(list, noise);
   CHECK(count_differences(render_fast(list), noise) == 0);
 
   Image stripes({256, 256}, Channels::rgb);
-  for (std::size_t i = 0; i < stripes.pixels().size(); ++i)
+  for (std::size_t i = 0; i < stripes.pixels().size(); ++i) {
     stripes.pixels()[i] = to_rgba8(i % 2 == 0 ? kWhite : kBlack);
+  }
   add_texture(list, stripes);
   CHECK(render_fast(list) == Image(noise.size(), Channels::rgb, {128, 128, 128, 255}));
 }

@@ -30,8 +30,9 @@ glm::vec3 decoded(const glm::vec4& levels) {
 }
 float encoded(float light) {
   const float linear = clamp(light, 1);
-  return linear < 0.0031308F ? linear * (12.92F * 255)
-                             : HWY_NAMESPACE::polynomial(kEncodeSrgb, std::sqrt(linear));
+  return linear < 0.0031308F
+             ? linear * (12.92F * 255)
+             : HWY_NAMESPACE::polynomial(HWY_NAMESPACE::kEncodeSrgb, std::sqrt(linear));
 }
 
 struct Varying {
@@ -72,8 +73,9 @@ glm::ivec4 mix(const glm::ivec4& from, const glm::ivec4& to, int weight) {
 /// In 1/256 texel from the first texel's centre, plus one whole side so that it is not negative.
 int texel_position(float coordinate, int side, Wrap mode, bool nearest) {
   if (mode == Wrap::repeat) coordinate -= std::floor(coordinate);
-  if (mode == Wrap::mirror)
+  if (mode == Wrap::mirror) {
     coordinate = 1 - std::abs(coordinate - std::floor(coordinate / 2) * 2 - 1);
+  }
   const auto position =
       static_cast<int>(std::lrint(clamp(coordinate, 1) * static_cast<float>(side * 256)));
   if (nearest) return std::min(position / 256, side - 1) * 256;
@@ -208,8 +210,9 @@ class ScalarShader {
     glm::vec3 reflected = color * diffuse;
     if (shader_.has_colors || shader_.texture != nullptr) reflected *= decoded(levels);
     glm::vec3 emitted = as_vector(shader_.emissive);
-    if (shader_.emissive_texture != nullptr)
+    if (shader_.emissive_texture != nullptr) {
       emitted *= decoded(texel(*shader_.emissive_texture, faces_.uvs[1]));
+    }
     return reflected + (specular + emitted);
   }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "raster/draw_lists.hpp"
+#include "support/draw_lists.hpp"
 
 // Half-transparent white over black counts layers: a sample is 0, 128 or 192 under none, one or
 // two. One sample of sixteen that is off by a layer moves its pixel by 4 levels.
@@ -35,8 +35,9 @@ MeshData shaken_plane(int cells, Random& random) {
 void check_covered_once(DrawList& list) {
   list.background = kBlack;
   const Image once(list.size, Channels::rgb, {128, 128, 128, 255});
-  for (const Simd simd : usable_simd())
+  for (const Simd simd : usable_simd()) {
     CHECK(count_differences(render_fast(list, simd), once) == 0);
+  }
 }
 
 }  // namespace

@@ -34,6 +34,14 @@ TEST_CASE("renderers run at once, are reused, and give the same pixels with any 
   CHECK(mine == render(scene, 0.5));
 }
 
+TEST_CASE("an image takes over enough pixels, and keeps them while their number stays") {
+  constexpr Rgba8 kInk{1, 2, 3, 4};
+  Image image({3, 2}, Channels::rgb, Buffer<Rgba8>(7, kInk));
+  image.reshape({2, 3}, Channels::rgba);
+  CHECK(image == Image({2, 3}, Channels::rgba, kInk));
+  CHECK_THROWS_AS(Image({3, 2}, Channels::rgb, Buffer<Rgba8>(5, kInk)), Error);
+}
+
 TEST_CASE("a scene built in code is checked like a file") {
   CHECK_THROWS_WITH(render({.objects = {{.shape = "cube", .transform = {rotate("tt")}}}}),
                     doctest::Contains("objects[0].transform[0].rotate: unknown name 'tt'"));

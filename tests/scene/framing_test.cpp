@@ -41,8 +41,9 @@ MeshPtr random_cloud(Random& random, int count) {
   const double thickness = random.real(0.2, 1);
   for (int index = 0; index < count; ++index) {
     glm::vec3& point = data.positions.emplace_back();
-    for (int axis = 0; axis < 3; ++axis)
+    for (int axis = 0; axis < 3; ++axis) {
       point[axis] = random.real(-1, 1) * (axis == 1 ? thickness : 1);
+    }
   }
   return std::make_shared<Mesh>(std::move(data));
 }

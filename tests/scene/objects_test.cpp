@@ -172,8 +172,9 @@ TEST_CASE("the built-in solids are wound outward and have their true volumes") {
                                              glm::dvec3(data.positions[corners[2]]) - a);
         volume += glm::dot(a - 7.0, normal) / 6;
         REQUIRE(glm::length(normal) > 1e-6);
-        if (!data.normals.empty())
+        if (!data.normals.empty()) {
           REQUIRE(glm::dot(normal, glm::dvec3(data.normals[corners[0]])) > 0);
+        }
       }
       CHECK(volume / entry.second == Approx(1).epsilon(0.01));
     }

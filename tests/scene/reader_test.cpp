@@ -158,8 +158,9 @@ TEST_CASE("the schema has exactly the reader's keys, choices and defaults") {
       CAPTURE(property.key());
       keys.insert(property.key());
       const std::set<std::string> choices = choices_in(property.value());
-      if (!choices.empty())
+      if (!choices.empty()) {
         CHECK(choices == listed_by_reader(scene_with(property.key(), "????????")));
+      }
       if (property.value().contains("default")) {
         CHECK(refusal(scene_with(property.key(), property.value()["default"])) == "accepted");
       }

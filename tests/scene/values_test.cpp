@@ -87,8 +87,9 @@ TEST_CASE("random is SplitMix64, and spreads whole seeds evenly") {
   const Evaluated many(
       cube_with(R"j("repeat": 4000, "transform": [{"translate": ["random(i)", 0]}])j"));
   std::array<int, 4> quarters{};
-  for (std::size_t copy = 0; copy < 4000; ++copy)
+  for (std::size_t copy = 0; copy < 4000; ++copy) {
     ++quarters.at(static_cast<int>(many.placed(copy).x * 4));
+  }
   for (const int count : quarters) CHECK(std::abs(count - 1000) < 100);
 }
 

@@ -8,7 +8,7 @@
 #include "strokes/chains.hpp"
 #include "strokes/features.hpp"
 #include "strokes/stroke_marks.hpp"
-#include "support/pixel_view.hpp"
+#include "support/draw_lists.hpp"
 #include "support/true_stroke.hpp"
 
 namespace pinhole::test {
@@ -128,7 +128,7 @@ TEST_CASE("edges: dashes run on round a rim of short edges") {
   CHECK(face_edge_chains(square, Edges::polygons).paths.size() == 12);
 
   for (const Edges edges : {Edges::features, Edges::polygons}) {
-    DrawList list = pixel_list({200, 200});
+    DrawList list = pixel_space({200, 200});
     add_stroked(list, tube(400), {.edges = edges, .dash = {6, 6}}).world_from_mesh = {
         {80, 0, 0, 0}, {0, 0, 1, 0}, {0, 80, 0, 0}, {100, 100, 0, 1}};
     double length = 0;

@@ -5,18 +5,11 @@
 #include <cmath>
 
 #include "pinhole/render.hpp"
-#include "render/frame_renderer.hpp"
-#include "support/pixel_view.hpp"
+#include "support/draw_lists.hpp"
 #include "support/true_stroke.hpp"
 
 namespace pinhole::test {
 namespace {
-
-Image draw(const DrawList& list) {
-  Image image;
-  FrameRenderer().render(list, image);
-  return image;
-}
 
 Image draw(const std::string& scene) {
   return render(parse_scene(scene));
@@ -41,10 +34,10 @@ TEST_CASE("pipeline strokes: every style covers the samples inside it, each once
     if (seed % 4 < 2) {
       for (glm::vec3& position : mesh.positions) position.z = random.real(-100, 100);
     }
-    DrawList list = pixel_list(kSize);
+    DrawList list = pixel_space(kSize);
     list.samples = 1;
     add_stroked(list, std::move(mesh), stroke);
-    const Image image = draw(list);
+    const Image image = render_fast(list);
     const TrueStroke truth(paths, stroke);
     int wrong = 0;
     for (int y = 0; y < kSize.height; ++y) {
@@ -69,10 +62,10 @@ TEST_CASE("pipeline strokes: the pieces of a wide, finely cut curve leave no cra
       const double angle = 0.3 + k * 0.003;
       arc.points.emplace_back(500 * std::cos(angle) - 253.7, 500 * std::sin(angle) - 253.3);
     }
-    DrawList list = pixel_list({200, 200});
+    DrawList list = pixel_space({200, 200});
     list.samples = 16;
     add_stroked(list, mesh_of({arc}), {.join = join, .width = 400});
-    CHECK(std::ranges::count(draw(list).pixels(), Rgba8{0, 0, 0, 255}) == 200 * 200);
+    CHECK(std::ranges::count(render_fast(list).pixels(), Rgba8{0, 0, 0, 255}) == 200 * 200);
   }
 }
 
@@ -159,9 +152,9 @@ TEST_CASE("pipeline strokes: hidden edges that fall on one line stay dashed") {
 }
 
 TEST_CASE("pipeline strokes: dashes too fine to see are a faint line over what lies behind") {
-  DrawList list = pixel_list({16, 16});
+  DrawList list = pixel_space({16, 16});
   add_stroked(list, mesh_of({{{{0, 8}, {16, 8}}}}), {.width = 4, .dash = {0.01, 0.03}});
-  CHECK(draw(list).at(8, 8) == Rgba8{191, 191, 191, 255});
+  CHECK(render_fast(list).at(8, 8) == Rgba8{191, 191, 191, 255});
 }
 
 TEST_CASE("a stroke with dashes of its own is half as wide where hidden") {

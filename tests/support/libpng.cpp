@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "io/png_chunks.hpp"
+#include "io/images/png_chunks.hpp"
 
 namespace pinhole::test {
 

@@ -4,7 +4,9 @@
 #ifdef PINHOLE_ASSIMP
 #include <glm/gtc/type_ptr.hpp>
 
+#include "core/matrices.hpp"
 #include "core/polygon.hpp"
+#include "core/text.hpp"
 #include "io/models/assimp_library.hpp"
 #include "io/models/conventions.hpp"
 #include "io/models/origin.hpp"
@@ -107,7 +109,7 @@ class MaterialReader {
     // An embedded image with no height is a whole file, as long as its width says.
     const aiTexture* const embedded = scene_.GetEmbeddedTexture(name.c_str());
     if (embedded == nullptr) return references_.want_texture_file(slot, name);
-    references_.want_texture_bytes(slot, excerpt(name),
+    references_.want_texture_bytes(slot, in_quotes(name),
                                    {reinterpret_cast<const std::uint8_t*>(embedded->pcData),
                                     embedded->mHeight == 0 ? embedded->mWidth : 0});
   }
@@ -145,8 +147,9 @@ Model read_with_assimp(std::span<const std::uint8_t> bytes, const std::string& f
     waiting.pop_back();
     const glm::dmat4 model_from_node =
         model_from_parent * glm::dmat4(glm::transpose(glm::make_mat4(&node->mTransformation.a1)));
-    if (!is_finite(model_from_node))
-      fail("the transform of {} is not finite", excerpt(node->mName.C_Str()));
+    if (!is_finite(model_from_node)) {
+      fail("the transform of {} is not finite", in_quotes(node->mName.C_Str()));
+    }
     for (const unsigned index : std::span(node->mMeshes, node->mNumMeshes)) {
       const aiMesh& mesh = *scene->mMeshes[index];
       const unsigned material = mesh.mMaterialIndex;
@@ -157,8 +160,9 @@ Model read_with_assimp(std::span<const std::uint8_t> bytes, const std::string& f
       }
       model.parts.push_back({meshes[index], model_from_node, materials[material]});
     }
-    for (unsigned k = node->mNumChildren; k-- > 0;)
+    for (unsigned k = node->mNumChildren; k-- > 0;) {
       waiting.emplace_back(node->mChildren[k], model_from_node);
+    }
   }
   if (model.parts.empty()) fail("the file has no geometry");
   references.load_textures();

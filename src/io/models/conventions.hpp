@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/fail.hpp"
 #include "core/model.hpp"
 
 // Readings that several formats share, where files differ from each other or from our types.
@@ -10,10 +11,6 @@ namespace pinhole {
 
 /// Where a colour is needed and the file gives none, as for the plain vertices of a coloured mesh.
 inline constexpr Color kUnstatedColor{0.8F, 0.8F, 0.8F};
-
-inline glm::vec3 linear_channels(const Color& color) {
-  return {linear_from_srgb(color.r), linear_from_srgb(color.g), linear_from_srgb(color.b)};
-}
 
 /// Exporters write NaN for the normal of a face with no area. Zero asks for a generated one.
 inline glm::vec3 usable_normal(const glm::vec3& normal) {
@@ -26,9 +23,9 @@ inline double full_color_level(double highest) {
   return highest < 2 ? 1 : highest < 256 ? 255 : 65535;
 }
 
-inline bool is_finite(const glm::dmat4& matrix) {
-  const glm::dvec4 sum = matrix[0] + matrix[1] + matrix[2] + matrix[3];
-  return std::isfinite(sum.x + sum.y + sum.z + sum.w);
+/// For a reader to call before it makes room.
+inline void check_vertex_count(std::uint64_t count) {
+  if (count > kMaxMeshElements) fail("a mesh holds at most {} vertices", kMaxMeshElements);
 }
 
 inline float unit_clamped(double value) {

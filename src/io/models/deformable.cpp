@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/fail.hpp"
+#include "core/matrices.hpp"
 #include "io/models/conventions.hpp"
 #include "io/models/origin.hpp"
 
@@ -13,8 +14,9 @@ namespace {
 
 void add_scaled(Buffer<glm::vec3>& values, const Buffer<glm::vec3>& offsets, double weight) {
   if (weight == 0 || offsets.size() != values.size()) return;
-  for (std::size_t k = 0; k < values.size(); ++k)
+  for (std::size_t k = 0; k < values.size(); ++k) {
     values[k] += offsets[k] * static_cast<float>(weight);
+  }
 }
 
 /// The weighted mean of a vertex's joints. Quantized weights do not quite add up to 1.
@@ -35,11 +37,6 @@ glm::dmat4 blend_joints(std::span<const Influences> influences, std::size_t vert
     }
   }
   return total == 0 ? model_from_bind.front() : sum * (1 / total);
-}
-
-/// The inverse transpose, times the determinant so that it always exists.
-glm::dmat3 cofactors(const glm::dmat3& m) {
-  return {glm::cross(m[1], m[2]), glm::cross(m[2], m[0]), glm::cross(m[0], m[1])};
 }
 
 void apply_skin(MeshData& mesh, std::span<const Influences> influences,

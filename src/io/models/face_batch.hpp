@@ -4,7 +4,6 @@
 #include <span>
 #include <vector>
 
-#include "core/model.hpp"
 #include "core/polygon.hpp"
 
 // OBJ and PLY share one list of vertices between materials, and can give each corner of a face a
@@ -12,6 +11,7 @@
 namespace pinhole {
 
 inline constexpr VertexIndex kNoIndex = ~VertexIndex{0};
+inline constexpr Triangle kNoCorners{kNoIndex, kNoIndex, kNoIndex};
 inline constexpr int kNoMaterial = -1;
 
 struct VertexPool {
@@ -55,15 +55,5 @@ struct FaceBatch {
 
 /// By the material's index, or kNoMaterial.
 using FaceBatches = std::map<int, FaceBatch>;
-
-struct AssembledParts {
-  std::vector<ModelPart> parts;
-  std::size_t unused_vertices = 0;
-};
-
-/// One part for each material, holding just the vertices that it uses, or a point cloud if the
-/// batches are empty.
-AssembledParts assemble_parts(VertexPool pool, std::vector<FaceBatches> stretches,
-                              std::span<const std::shared_ptr<Material>> materials);
 
 }  // namespace pinhole

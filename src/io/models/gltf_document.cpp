@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/fail.hpp"
+#include "core/text.hpp"
 #include "io/models/scalar.hpp"
 #include "io/models/text_cursor.hpp"
 
@@ -128,10 +130,10 @@ tinygltf::Model parse_gltf(std::span<const std::uint8_t> bytes, References& refe
   // These come first, since a file that needs an extension may not parse without it.
   for (const std::string& name : document.extensionsRequired) {
     if (std::ranges::count(kKnownExtensions, name) > 0) continue;
-    fail("the file requires the glTF extension {}, which pinhole lacks", excerpt(name));
+    fail("the file requires the glTF extension {}, which pinhole lacks", in_quotes(name));
   }
   if (!document.asset.version.starts_with('2')) {
-    fail("this is glTF version {}; only glTF 2 is read", excerpt(document.asset.version));
+    fail("this is glTF version {}; only glTF 2 is read", in_quotes(document.asset.version));
   }
   // tinygltf drops a broken primitive and goes on, which would leave half a model.
   if (!is_parsed || error.find("Primitive") != std::string::npos) {

@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "core/fail.hpp"
 #include "core/portable_math.hpp"
 #include "io/models/conventions.hpp"
 
@@ -147,8 +148,9 @@ void GltfMaterials::want_texture(const TextureUse& use, int uv_set, TextureSlot 
   TextureMap& map = (slot.material->*slot.map).emplace();
   map.uv_set = uv_set;
   map.texture_from_uv = texture_from_uv(use.transform);
-  if (texture.sampler != -1)
+  if (texture.sampler != -1) {
     apply_sampler(item_at(document_.samplers, texture.sampler, "sampler"), map);
+  }
   if (texture.source == -1) {
     return references_.want_texture_bytes(slot, fmt::format("{}", use.index), {});
   }

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "core/fail.hpp"
 #include "io/models/conventions.hpp"
 #include "io/models/origin.hpp"
 
@@ -53,8 +54,9 @@ void connect(int mode, Buffer<VertexIndex> at, MeshData& mesh) {
       return;
     case TINYGLTF_MODE_TRIANGLES:
       mesh.triangles.resize(at.size() / 3);
-      for (std::size_t k = 0; k < at.size(); k += 3)
+      for (std::size_t k = 0; k < at.size(); k += 3) {
         mesh.triangles[k / 3] = {at[k], at[k + 1], at[k + 2]};
+      }
       return;
     case TINYGLTF_MODE_TRIANGLE_STRIP:
       for (std::size_t k = 0; k + 2 < at.size(); ++k) {
@@ -62,8 +64,9 @@ void connect(int mode, Buffer<VertexIndex> at, MeshData& mesh) {
       }
       return;
     case TINYGLTF_MODE_TRIANGLE_FAN:
-      for (std::size_t k = 2; k < at.size(); ++k)
+      for (std::size_t k = 2; k < at.size(); ++k) {
         mesh.triangles.push_back({at[k - 1], at[k], at[0]});
+      }
       return;
     default:
       fail("{} is not a primitive mode", mode);
@@ -86,8 +89,9 @@ Buffer<Rgba8> read_colors(int accessor, const Rows& rows, bool keeps_alpha,
   if (accessors.components(accessor) == 3) {
     for (const glm::vec3& c : accessors.read<glm::vec3>(accessor, rows)) add(c, 1);
   } else {
-    for (const glm::vec4& c : accessors.read<glm::vec4>(accessor, rows))
+    for (const glm::vec4& c : accessors.read<glm::vec4>(accessor, rows)) {
       add(c, keeps_alpha ? c.a : 1);
+    }
   }
   return colors;
 }
@@ -119,8 +123,9 @@ std::shared_ptr<const Deformable> read_primitive(const tinygltf::Primitive& prim
   if (mesh.triangles.empty() && mesh.lines.empty() && mesh.points.empty()) return nullptr;
   move_near_origin(mesh);
 
-  if (const auto normals = attribute("NORMAL"))
+  if (const auto normals = attribute("NORMAL")) {
     mesh.normals = accessors.read<glm::vec3>(*normals, rows);
+  }
   for (glm::vec3& normal : mesh.normals) normal = usable_normal(normal);
   for (int set = 0; set < 2; ++set) {
     const auto uvs = attribute(fmt::format("TEXCOORD_{}", material.texcoords[set]));

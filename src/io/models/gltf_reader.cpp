@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "core/fail.hpp"
 #include "io/models/gltf_primitive.hpp"
 #include "io/models/readers.hpp"
 #include "io/models/rig.hpp"
@@ -13,11 +14,7 @@ using Property = Channel::Property;
 /// Runs `read`, and puts the place in front of its error.
 template <class Read>
 auto within(std::string_view list, std::size_t index, const Read& read) {
-  try {
-    return read();
-  } catch (const Error& error) {
-    fail("{}[{}]: {}", list, index, error.what());
-  }
+  return naming(fmt::format("{}[{}]", list, index), read);
 }
 
 int components_of(Property property) {
@@ -31,8 +28,9 @@ class GltfReader {
 
   Rig read() {
     rig_.nodes.resize(document_.nodes.size());
-    for (std::size_t k = 0; k < document_.nodes.size(); ++k)
+    for (std::size_t k = 0; k < document_.nodes.size(); ++k) {
       within("nodes", k, [&] { read_node(k); });
+    }
     order_nodes();
     const std::vector<bool> is_shown = shown_nodes();
     for (const std::size_t k : rig_.parents_first) {
@@ -98,8 +96,9 @@ class GltfReader {
     std::vector<bool> is_shown(rig_.nodes.size(), document_.scenes.empty());
     if (document_.scenes.empty()) return is_shown;
     const int scene = std::max(document_.defaultScene, 0);
-    for (const int root : item_at(document_.scenes, scene, "scene").nodes)
+    for (const int root : item_at(document_.scenes, scene, "scene").nodes) {
       is_shown[node_index(root)] = true;
+    }
     for (const std::size_t k : rig_.parents_first) {
       const std::optional<std::size_t> parent = rig_.nodes[k].parent;
       if (parent && is_shown[*parent]) is_shown[k] = true;
@@ -131,8 +130,9 @@ class GltfReader {
     skin->joint_from_bind.resize(source.joints.size(), glm::dmat4(1));
     if (source.inverseBindMatrices == -1) return skin;
     const Buffer<glm::mat4> matrices = accessors_.read<glm::mat4>(source.inverseBindMatrices);
-    if (matrices.size() < source.joints.size())
+    if (matrices.size() < source.joints.size()) {
       fail("skin {} has fewer matrices than joints", index);
+    }
     std::copy_n(matrices.begin(), source.joints.size(), skin->joint_from_bind.begin());
     return skin;
   }
@@ -150,8 +150,9 @@ class GltfReader {
       const Buffer<float> numbers = accessors_.read_numbers(accessor, components_of(property));
       check_room_for(numbers.size() / width);
       if (!poses) poses.emplace(numbers.size() / width);
-      if (poses->size() * width != numbers.size())
+      if (poses->size() * width != numbers.size()) {
         fail("the instances' attributes differ in length");
+      }
       for (std::size_t k = 0; k < poses->size(); ++k) {
         (*poses)[k].set(property, {numbers.begin() + k * width, numbers.begin() + (k + 1) * width});
       }
@@ -176,8 +177,9 @@ class GltfReader {
       parts_ += copies;
       placement.node = index;
       placement.node_from_instances = instances;
-      if (node.skin != -1 && !placement.shape->influences.empty())
+      if (node.skin != -1 && !placement.shape->influences.empty()) {
         placement.skin = skin_at(node.skin);
+      }
       if (placement.skin != nullptr || !placement.shape->targets.empty()) {
         const MeshData& copied = placement.shape->base->data();
         accessors_.spend(3 * (copied.positions.size() + copied.triangles.size()));
@@ -240,8 +242,9 @@ Model read_gltf(std::span<const std::uint8_t> bytes, References& references) {
   // A file may be a library of meshes, with nothing to place them.
   if (document.nodes.empty()) {
     document.scenes.clear();
-    for (int mesh = 0; mesh < std::ssize(document.meshes); ++mesh)
+    for (int mesh = 0; mesh < std::ssize(document.meshes); ++mesh) {
       document.nodes.emplace_back().mesh = mesh;
+    }
   }
   GltfReader reader(document, references);
   Rig rig = reader.read();

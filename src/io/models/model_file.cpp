@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/fail.hpp"
+#include "core/text.hpp"
 #include "io/models/readers.hpp"
 #include "io/models/text_cursor.hpp"
 
@@ -27,7 +28,6 @@ constexpr std::array<Format, 22> kFormats{{{".obj", read_obj},
                                            {".fbx"},
                                            {".dae"},
                                            {".3ds"},
-
                                            {".amf"},
                                            {".x3d"},
                                            {".dxf"},
@@ -39,11 +39,10 @@ constexpr std::array<Format, 22> kFormats{{{".obj", read_obj},
                                            {".md3"},
                                            {".md5mesh"},
                                            {".b3d"},
-
                                            {".zae"}}};
 
 const Format* format_of(const std::filesystem::path& path) {
-  const std::string extension = lower_case(path.extension().string());
+  const std::string extension = extension_of(path);
   const auto* const found = std::ranges::find(kFormats, extension, &Format::extension);
   return found == kFormats.end() ? nullptr : found;
 }
@@ -51,9 +50,6 @@ const Format* format_of(const std::filesystem::path& path) {
 Model read_model(const Format& format, const std::filesystem::path& path, const Bytes& bytes,
                  References& references) {
   if (bytes.empty()) fail("the file is empty");
-  if (as_text(bytes).starts_with("version https://git-lfs")) {
-    fail("the file is a Git LFS pointer, not the model: run `git lfs pull`");
-  }
   if (format.read != nullptr) return format.read(bytes, references);
   return read_with_assimp(bytes, path.filename().string(), references);
 }
@@ -73,16 +69,14 @@ Model load_model(const std::filesystem::path& path) {
   }
   References references(path.parent_path());
   const Bytes bytes = references.read(path, format->max_bytes);
-  try {
+  return naming(path.string(), [&] {
     Model model = read_model(*format, path, bytes, references);
     model.files = references.files();
     for (const std::string& warning : references.warnings()) {
       model.warnings.push_back(fmt::format("{}: {}", path.string(), warning));
     }
     return model;
-  } catch (const Error& error) {
-    fail("{}: {}", path.string(), error.what());
-  }
+  });
 }
 
 }  // namespace pinhole

@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
+#include "core/parallel.hpp"
+#include "core/text.hpp"
+#include "io/models/assemble_parts.hpp"
 #include "io/models/conventions.hpp"
 #include "io/models/face_batch.hpp"
-#include "io/models/mtl_reader.hpp"
+#include "io/models/material_library.hpp"
 #include "io/models/origin.hpp"
-#include "io/models/parallel_tasks.hpp"
 #include "io/models/readers.hpp"
 #include "io/models/text_cursor.hpp"
 
@@ -110,7 +112,7 @@ class ObjReader {
       } else if (!is_harmless(word)) {
         const auto fits_keyword = [](char c) { return c == '_' || (c >= 'a' && c <= 'z'); };
         if (!std::ranges::all_of(lower_case(word), fits_keyword)) {
-          cursor.fail_here(fmt::format("{} is not an OBJ statement", excerpt(word)));
+          cursor.fail_here(fmt::format("{} is not an OBJ statement", in_quotes(word)));
         }
         if (stretch.unknown_word.empty()) stretch.unknown_word = word;
       }
@@ -126,13 +128,11 @@ class ObjReader {
                total.normals + stretch.own.normals};
       elements += stretch.elements;
       if (stretch.unknown_word.empty()) continue;
-      references_.warn(fmt::format("{} statements are not drawn", excerpt(stretch.unknown_word)));
+      references_.warn(fmt::format("{} statements are not drawn", in_quotes(stretch.unknown_word)));
     }
     if (total.positions == 0) fail("the file has no vertices");
     if (elements == 0 && total.uvs > 0) fail("the file has UVs but no faces: it may be truncated");
-    if (std::max({total.positions, total.uvs, total.normals}) > kMaxMeshElements) {
-      fail("a mesh holds at most {} vertices", kMaxMeshElements);
-    }
+    check_vertex_count(std::max({total.positions, total.uvs, total.normals}));
     pool_.vertices.positions.resize(total.positions);
     pool_.corner_uvs.resize(total.uvs);
     pool_.corner_normals.resize(total.normals);
@@ -255,8 +255,9 @@ class ObjReader {
     if (stretch.used_materials.empty()) batch->triangles.reserve(stretch.elements);
     for (TextCursor cursor(text_, stretch.text); !cursor.at_end(); cursor.next_statement()) {
       const Statement statement = statement_of(cursor.word());
-      if (statement == Statement::use_material)
+      if (statement == Statement::use_material) {
         batch = &batches[materials_.index_of(cursor.name())];
+      }
       if (statement < Statement::face || statement > Statement::points) {
         so_far.add(statement);
         continue;

@@ -2,15 +2,13 @@
 
 #include <algorithm>
 
+#include "core/matrices.hpp"
+
 namespace pinhole {
 namespace {
 
 /// Up to this many times its own size from zero, a model is exact to 1 part in 250,000.
 constexpr double kFarRatio = 64;
-
-double largest(const glm::dvec3& vector) {
-  return std::max({vector.x, vector.y, vector.z});
-}
 
 bool is_far(std::span<const glm::vec3> positions) {
   if (positions.empty()) return false;

@@ -1,6 +1,7 @@
 #include "io/models/ply_header.hpp"
 
 #include "core/fail.hpp"
+#include "core/text.hpp"
 #include "io/models/text_cursor.hpp"
 
 namespace pinhole {
@@ -55,7 +56,7 @@ template <class T, std::size_t N>
 T read_choice(TextCursor& cursor, std::string_view what, const Spellings<T> (&table)[N]) {
   const std::string_view word = cursor.word();
   if (const std::optional<T> meaning = meaning_of(word, table)) return *meaning;
-  cursor.fail_here(fmt::format("{} is not a PLY {}", excerpt(word), what));
+  cursor.fail_here(fmt::format("{} is not a PLY {}", in_quotes(word), what));
 }
 
 PlyProperty read_property(TextCursor& cursor) {
@@ -110,7 +111,7 @@ PlyHeader read_ply_header(std::string_view file) {
       header.texture_names.emplace_back(cursor.name());
     } else if (!key.empty() && key != "comment" && key != "obj_info" && !header.elements.empty()) {
       // Before the first element, some exporters write comments without the keyword.
-      cursor.fail_here(fmt::format("{} is not a word of a PLY header", excerpt(key)));
+      cursor.fail_here(fmt::format("{} is not a word of a PLY header", in_quotes(key)));
     }
   }
   if (!has_format) fail("the header names no format");

@@ -1,5 +1,7 @@
 #include <glm/vec4.hpp>
 
+#include "core/fail.hpp"
+#include "io/models/assemble_parts.hpp"
 #include "io/models/conventions.hpp"
 #include "io/models/face_batch.hpp"
 #include "io/models/origin.hpp"
@@ -111,8 +113,7 @@ class PlyReader {
   void read_vertices(const Table& table) {
     const PlyElement& element = table.element();
     if (!element.has(Role::x) || !element.has(Role::y)) fail("the vertices have no x and y");
-    if (element.count > kMaxMeshElements)
-      fail("a mesh holds at most {} vertices", kMaxMeshElements);
+    check_vertex_count(element.count);
     MeshData& mesh = pool_.vertices;
     mesh.positions.resize(element.count);
     if (element.has(Role::nx)) mesh.normals.resize(element.count);

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/fail.hpp"
-#include "io/models/parallel_tasks.hpp"
+#include "core/parallel.hpp"
+#include "core/text.hpp"
 #include "io/models/ply_header.hpp"
 #include "io/models/text_cursor.hpp"
 
@@ -30,8 +31,9 @@ class PlyTextValues {
 
   void list(const PlyProperty& property, std::vector<double>& values) {
     const double length = value(property.type);
-    if (!(length >= 0) || length != std::floor(length))
+    if (!(length >= 0) || length != std::floor(length)) {
       cursor_.fail_here("expected a list's length");
+    }
     values.clear();
     while (static_cast<double>(values.size()) < length) values.push_back(cursor_.number());
   }
@@ -142,7 +144,7 @@ class PlyTable {
       const std::size_t found = values.skip(element, wanted);
       if (found == wanted) continue;
       fail("the header counts {} {} records, but the file holds only {}: it may be truncated",
-           element.count, excerpt(element.name), first + found);
+           element.count, in_quotes(element.name), first + found);
     }
   }
 

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
-#include "io/models/parallel_tasks.hpp"
+#include "core/parallel.hpp"
+#include "core/text.hpp"
 #include "io/models/text_cursor.hpp"
 #include "pinhole/image_io.hpp"
 
@@ -86,7 +87,7 @@ void References::want_texture_file(TextureSlot slot, std::string_view name, cons
     list_file(*path);
     wanted_[path->string()].slots.push_back(slot);
   } else {
-    warn(fmt::format("texture {} was not found: drawing without it", excerpt(name)));
+    warn(fmt::format("texture {} was not found: drawing without it", in_quotes(name)));
     drop(slot);
   }
 }

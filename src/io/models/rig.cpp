@@ -4,8 +4,9 @@
 #include <set>
 
 #include "core/fail.hpp"
+#include "core/matrices.hpp"
+#include "core/parallel.hpp"
 #include "io/models/conventions.hpp"
-#include "io/models/parallel_tasks.hpp"
 
 namespace pinhole {
 namespace {
@@ -105,8 +106,9 @@ class Poser {
         add(model_from_node);
         continue;
       }
-      for (const glm::dmat4& instance : *placement.node_from_instances)
+      for (const glm::dmat4& instance : *placement.node_from_instances) {
         add(model_from_node * instance);
+      }
     }
     return parts;
   }

@@ -2,9 +2,12 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
+#include "core/parallel.hpp"
+#include "core/text.hpp"
+#include "io/models/conventions.hpp"
 #include "io/models/origin.hpp"
-#include "io/models/parallel_tasks.hpp"
 #include "io/models/readers.hpp"
+#include "io/models/scalar.hpp"
 #include "io/models/text_cursor.hpp"
 
 namespace pinhole {
@@ -18,9 +21,7 @@ constexpr std::size_t kFacetBytes = 50;
 constexpr std::size_t kFacetsPerTask = 1 << 16;
 
 std::uint64_t stated_facets(std::span<const std::uint8_t> bytes) {
-  std::uint32_t count = 0;
-  std::memcpy(&count, &bytes[kTitleBytes], sizeof count);
-  return count;
+  return load_scalar<std::uint32_t>(&bytes[kTitleBytes]);
 }
 
 /// Binary files may begin with "solid" too, but their counts and numbers hold control bytes.
@@ -33,7 +34,7 @@ bool is_binary(std::span<const std::uint8_t> bytes) {
 
 void make_room(MeshData& mesh, std::size_t facets) {
   if (facets == 0) fail("the file has no facets");
-  if (facets * 3 > kMaxMeshElements) fail("a mesh holds at most {} vertices", kMaxMeshElements);
+  check_vertex_count(facets * 3);
   mesh.positions.resize(facets * 3);
 }
 
@@ -98,7 +99,7 @@ TextStretch read_stretch(TextCursor cursor, const glm::dvec3& origin) {
     } else if (!is_keyword(word, "facet") && !is_keyword(word, "outer") &&
                !is_keyword(word, "loop") && !is_keyword(word, "endloop")) {
       if (cursor.at_end()) break;
-      cursor.fail_here(fmt::format("{} is not a word of ASCII STL", excerpt(word)));
+      cursor.fail_here(fmt::format("{} is not a word of ASCII STL", in_quotes(word)));
     }
   }
   return stretch;
@@ -121,8 +122,9 @@ void read_text(std::string_view text, MeshData& mesh) {
     if (!is_whole) fail("the file ends without \"endsolid\": it may be truncated");
     make_room(mesh, corners / 3);
     auto next = mesh.positions.begin();
-    for (const TextStretch& stretch : stretches)
+    for (const TextStretch& stretch : stretches) {
       next = std::ranges::copy(stretch.corners, next).out;
+    }
     return std::ranges::find_if(stretches, [](const auto& s) { return !s.corners.empty(); })
         ->first_corner;
   });

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "core/fail.hpp"
+#include "core/text.hpp"
 #include "io/file.hpp"
 
 namespace pinhole {
@@ -15,15 +16,6 @@ std::string_view model_text(std::span<const std::uint8_t> bytes) {
     fail("the text is UTF-16 or UTF-32: save it as UTF-8");
   }
   return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
-}
-
-std::string excerpt(std::string_view text) {
-  constexpr std::size_t kLongest = 120;
-  std::string shown(text.substr(0, kLongest));
-  for (char& c : shown) {
-    if (static_cast<unsigned char>(c) < ' ' || c == '\x7f') c = '?';
-  }
-  return fmt::format("\"{}{}\"", shown, text.size() > kLongest ? "..." : "");
 }
 
 std::vector<std::string_view> split_text(std::string_view text,
@@ -85,7 +77,7 @@ void TextCursor::fail_on_number(const char* start, std::string_view expected) co
   }
   const bool has_comma = found.find(',') != std::string_view::npos;
   again.fail_here(fmt::format(
-      "expected {}, not {}{}", expected, excerpt(found),
+      "expected {}, not {}{}", expected, in_quotes(found),
       has_comma ? ": numbers take a decimal point, not a comma, and spaces between them" : ""));
 }
 

@@ -11,7 +11,6 @@
 #include <string_view>
 #include <vector>
 
-#include "core/spelling.hpp"
 #include "io/models/scalar.hpp"
 
 namespace pinhole {
@@ -28,9 +27,6 @@ constexpr bool is_keyword(std::string_view word, std::string_view lower_case) {
   }
   return true;
 }
-
-/// Text from a file in quotes, short and printable enough for a message.
-std::string excerpt(std::string_view text);
 
 /// Cuts text into pieces for threads, each ending with a line that `can_end` accepts.
 std::vector<std::string_view> split_text(std::string_view text,

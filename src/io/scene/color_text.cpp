@@ -3,6 +3,7 @@
 
 #include "core/fail.hpp"
 #include "core/spelling.hpp"
+#include "core/text.hpp"
 #include "pinhole/scene.hpp"
 
 namespace pinhole {
@@ -82,8 +83,9 @@ Color parse_color(std::string_view text) {
   std::erase(name, ' ');
   if (name == "transparent") return {0, 0, 0, 0};
   if (name.starts_with('#')) {
-    if (const std::optional<Color> color = from_hex(std::string_view(name).substr(1)))
+    if (const std::optional<Color> color = from_hex(std::string_view(name).substr(1))) {
       return *color;
+    }
     fail("{} is no colour: expected #rgb, #rrggbb or #rrggbbaa", in_quotes(text));
   }
   const auto* const found = std::ranges::find(kCssColors, name, &NamedColor::name);

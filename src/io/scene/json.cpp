@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/spelling.hpp"
+#include "core/text.hpp"
 
 namespace pinhole {
 namespace {

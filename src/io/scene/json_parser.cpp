@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/fail.hpp"
+#include "core/text.hpp"
 #include "io/scene/json.hpp"
 
 namespace pinhole {
@@ -12,10 +13,6 @@ constexpr std::size_t kMaxValues = 50'000'000;
 
 void check_value_count(std::size_t count) {
   if (count > kMaxValues) fail("the file holds more than {} values", kMaxValues);
-}
-
-bool is_digit(char letter) {
-  return letter >= '0' && letter <= '9';
 }
 
 /// Columns count characters, and a line may end in LF, CRLF or CR.

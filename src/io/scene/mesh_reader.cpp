@@ -1,9 +1,10 @@
 #include "io/scene/mesh_reader.hpp"
 
 #include <cmath>
-#include <glm/geometric.hpp>
 
+#include "core/fail.hpp"
 #include "core/polygon.hpp"
+#include "io/models/origin.hpp"
 #include "io/scene/value_reader.hpp"
 
 namespace pinhole {
@@ -20,16 +21,16 @@ glm::dvec3 read_point(Json list, std::size_t least, std::size_t most) {
   return point;
 }
 
-/// A mesh that lies far from zero for its size is stored about its centre, to keep its shape.
 void read_positions(Json list, MeshData& mesh) {
-  constexpr double kFar = 16;
-  Box box;
-  for (const Json point : list.array()) box.add(read_point(point, 2, 3));
-  if (!box.empty() && glm::length(box.center()) > kFar * glm::length(box.extent())) {
-    mesh.origin = box.center();
-  }
+  if (list.array().size() == 0) return;
   mesh.positions.reserve(list.size());
-  for (const Json point : list) mesh.positions.emplace_back(read_point(point, 2, 3) - mesh.origin);
+  read_near_origin(mesh, [&] {
+    mesh.positions.clear();
+    for (const Json point : list) {
+      mesh.positions.emplace_back(read_point(point, 2, 3) - mesh.origin);
+    }
+    return read_point(list[0], 2, 3);
+  });
 }
 
 template <class T, class Read>
@@ -70,11 +71,7 @@ void read_faces(Json object, MeshData& mesh) {
   std::size_t face = 0;
   for (const Json list : faces->array()) {
     read_indices(list, 3, mesh.positions.size(), indices);
-    try {
-      append_polygon(mesh, indices);
-    } catch (const Error& error) {
-      list.fail("{}", error.what());
-    }
+    naming(list, [&] { append_polygon(mesh, indices); });
     if (!colors.empty()) mesh.triangle_colors.resize(mesh.triangles.size(), colors[face++]);
   }
 }

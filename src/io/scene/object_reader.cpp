@@ -2,9 +2,13 @@
 
 #include <algorithm>
 
+#include "core/fail.hpp"
 #include "core/spelling.hpp"
+#include "core/text.hpp"
+#include "io/file.hpp"
 #include "io/models/model_file.hpp"
 #include "io/scene/mesh_reader.hpp"
+#include "io/scene/transform_reader.hpp"
 #include "io/scene/value_reader.hpp"
 #include "pinhole/image_io.hpp"
 #include "scene/builtin_meshes.hpp"
@@ -38,10 +42,12 @@ StrokeStyle read_stroke(Json json) {
   read_member(json, "miter_limit", stroke.miter_limit, read_number);
   read_member(json, "dash_offset", stroke.dash_offset, read_number);
   read_member(json, "crease", stroke.crease, read_number);
-  if (const auto cap = json.find("cap"))
+  if (const auto cap = json.find("cap")) {
     stroke.cap = read_choice<Cap>(*cap, {"butt", "round", "square"});
-  if (const auto join = json.find("join"))
+  }
+  if (const auto join = json.find("join")) {
     stroke.join = read_choice<Join>(*join, {"miter", "round", "bevel"});
+  }
   if (const auto edges = json.find("edges")) {
     stroke.edges = read_choice<Edges>(*edges, {"none", "polygons", "triangles", "features"});
   }
@@ -98,14 +104,8 @@ template <class Loaded, class Load>
 Loaded ObjectReader::load_once(Json name, std::map<fs::path, Loaded>& loaded, const Load& load) {
   if (name.string().find('\0') != std::string::npos) name.fail("a file name holds a zero byte");
   const fs::path path = referenced_path(folder_, name.string());
-  std::error_code error;
-  const fs::path real_path = fs::canonical(path, error);
-  Loaded& entry = loaded[error ? path : real_path];
-  try {
-    if (!entry) entry = load(path);
-  } catch (const Error& fault) {
-    name.fail("{}", fault.what());
-  }
+  Loaded& entry = loaded[real_path(path)];
+  if (!entry) entry = naming(name, [&] { return load(path); });
   return entry;
 }
 

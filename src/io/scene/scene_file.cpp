@@ -3,10 +3,11 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
-#include "core/spelling.hpp"
+#include "core/text.hpp"
 #include "io/file.hpp"
 #include "io/models/model_file.hpp"
 #include "io/scene/object_reader.hpp"
+#include "io/scene/transform_reader.hpp"
 #include "io/scene/value_reader.hpp"
 
 namespace pinhole {
@@ -25,10 +26,12 @@ void check_camera_keys(Json json, Camera::Type type) {
     }
   };
   if (type != Camera::Type::perspective) refuse({"fov"}, "only a perspective camera has this key");
-  if (type != Camera::Type::orthographic)
+  if (type != Camera::Type::orthographic) {
     refuse({"height"}, "only an orthographic camera has this key");
-  if (type != Camera::Type::matrix)
+  }
+  if (type != Camera::Type::matrix) {
     refuse({"projection", "view"}, "only a matrix camera has this key");
+  }
   if (type == Camera::Type::pixels || type == Camera::Type::matrix) {
     refuse({"eye", "target", "up", "near", "far", "azimuth", "elevation", "zoom"},
            "only a perspective or orthographic camera has this key");
@@ -100,8 +103,9 @@ void read_picture(Json json, Scene& scene) {
 }
 
 Scene read_scene(Json json, const fs::path& folder) {
-  if (!json.is(Type::object))
+  if (!json.is(Type::object)) {
     json.fail("a scene is an object in {{ }}, not {}", json.description());
+  }
   // A newer file may hold keys that are unknown here, so the version comes first.
   if (const auto version = json.find("version");
       version && version->integer(1, INT32_MAX) > kFormatVersion) {
@@ -116,8 +120,9 @@ Scene read_scene(Json json, const fs::path& folder) {
   read_picture(json, scene);
   read_member(json, "camera", scene.camera, read_camera);
   if (const auto params = json.find("params")) {
-    for (const Json param : params->expect(Type::object))
+    for (const Json param : params->expect(Type::object)) {
       scene.params[param.key()] = param.number();
+    }
   }
   if (const auto animation = json.find("animation")) {
     const auto plain = [](Json value) { return value.number(); };

@@ -1,9 +1,11 @@
 #pragma once
 
-#include "io/scene/json.hpp"
-#include "pinhole/transform.hpp"
+#include <functional>
 
-// The values of a scene file: numbers, vectors, colours and transforms.
+#include "io/scene/json.hpp"
+#include "pinhole/number.hpp"
+
+// The values of a scene file: numbers, vectors and colours.
 namespace pinhole {
 
 /// Plain, an expression or keyframes.
@@ -13,7 +15,14 @@ Vector read_vector(Json value);
 Paint read_paint(Json value);
 /// A colour in which no expression or keyframes are allowed.
 Color read_plain_color(Json value);
-Transform read_transform(Json steps);
+
+using Numbers = std::vector<Number>;
+
+/// What `read` makes of a value. Keyframes of such values become keyframes of each number.
+Numbers read_keyed(Json value, const std::function<Numbers(Json)>& read);
+/// A list of at least `least` numbers; `defaults` fills in the rest.
+Numbers read_list(Json list, std::size_t least, Numbers defaults);
+Numbers read_keyed_list(Json value, std::size_t least, const Numbers& defaults);
 
 /// The enumerator whose place in `names` the string has.
 template <class Enum>

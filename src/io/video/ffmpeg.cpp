@@ -68,8 +68,9 @@ void Ffmpeg::Descriptor::close() {
 Ffmpeg::Ffmpeg(std::vector<std::string> arguments, std::span<const std::uint8_t> side_input)
     : output_(memory_file()), messages_(memory_file()) {
   const Descriptor side(memory_file());
-  if (const std::error_code error = write_all(side.number(), side_input))
+  if (const std::error_code error = write_all(side.number(), side_input)) {
     fail_to_start(error.value());
+  }
   lseek(side.number(), 0, SEEK_SET);
 
   std::array<int, 2> ends{};

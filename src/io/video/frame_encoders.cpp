@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "io/over_white.hpp"
-#include "io/png_chunks.hpp"
+#include "io/images/over_white.hpp"
+#include "io/images/png_chunks.hpp"
 
 namespace pinhole {
 namespace {

@@ -1,0 +1,43 @@
+#include "cli/difference_files.hpp"
+
+#include <algorithm>
+
+#include "cli/paths.hpp"
+#include "core/fail.hpp"
+#include "diff/difference_image.hpp"
+#include "io/images/indexed_png.hpp"
+
+namespace pinhole::cli {
+namespace {
+
+PngText mark() {
+  return {"pinhole:kind", "difference"};
+}
+
+bool is_difference_image(const std::filesystem::path& path) {
+  try {
+    return !is_absent(path) && std::ranges::count(read_png_text(path), mark()) > 0;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+Bytes difference_png(const IndexedImage& difference) {
+  return encode_indexed_png(difference, std::array{mark()});
+}
+
+Bytes difference_png(ComparedImage golden, ComparedImage actual, const CompareOptions& options) {
+  IndexedImage difference;
+  compare_indexed(golden, actual, options, &difference);
+  return difference_png(difference);
+}
+
+void remove_difference_image(const std::filesystem::path& path) {
+  std::error_code error;
+  if (is_difference_image(path)) std::filesystem::remove(path, error);
+  if (error) fail("{}: cannot remove: {}", path.string(), error.message());
+}
+
+}  // namespace pinhole::cli

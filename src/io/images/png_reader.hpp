@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+
+#include "io/images/png_chunks.hpp"
+#include "pinhole/simd.hpp"
+#include "pinhole/stored_image.hpp"
+
+namespace pinhole {
+
+/// Decodes any colour type, depth and interlacing; of an APNG, the default image. Throws Error for
+/// a corrupt file or a side over kMaxImageSide.
+StoredImage decode_png(std::span<const PngChunk> chunks, Simd simd = best_simd());
+
+}  // namespace pinhole

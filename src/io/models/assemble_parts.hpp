@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/model.hpp"
+#include "io/models/face_batch.hpp"
+
+namespace pinhole {
+
+struct AssembledParts {
+  std::vector<ModelPart> parts;
+  std::size_t unused_vertices = 0;
+};
+
+/// One part for each material, holding just the vertices that it uses, or a point cloud if the
+/// batches are empty.
+AssembledParts assemble_parts(VertexPool pool, std::vector<FaceBatches> stretches,
+                              std::span<const std::shared_ptr<Material>> materials);
+
+}  // namespace pinhole
