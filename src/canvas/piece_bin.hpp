@@ -14,7 +14,7 @@ namespace pinhole {
 inline constexpr int kTileWidth = 30;
 inline constexpr int kTileHeight = 32;
 
-/// About 3 GiB of them.
+/// About 3.5 GiB of them.
 inline constexpr std::size_t kMaxPiecesPerFrame = 64'000'000;
 
 inline int band_count(Size size) {
