@@ -25,6 +25,9 @@ struct Samples {
   Floats depth;
   Ints records;
   RecordId record;
+
+/// NaN elsewhere, which loses every comparison.
+HWY_INLINE Floats covered_depth() const { return select(covered, depth, bits_as_floats(ints(-1))); }
 };
 
 HWY_NOINLINE inline Mask later_than(const float* records, RecordId record, const RecordId* others) {
@@ -36,9 +39,9 @@ HWY_NOINLINE inline Mask later_than(const float* records, RecordId record, const
 /// The nearer wins; at equal depth, the later in the scene, whichever was drawn first.
 HWY_INLINE Mask in_front(const float* records, const Samples& samples, Floats other_depth,
                          const RecordId* others) {
-  const Mask nearer = hn::And(samples.covered, where(samples.depth > other_depth));
-  const Mask tied = hn::And(samples.covered, where(samples.depth == other_depth));
-  if (HWY_LIKELY(!any(tied))) return nearer;
+  const Mask nearer = where(samples.covered_depth() > other_depth);
+const Mask tied = where(samples.covered_depth() == other_depth);
+if (HWY_LIKELY(!any(tied))) return nearer;
   return hn::Or(nearer, hn::And(tied, later_than(records, samples.record, others)));
 }
 
@@ -55,7 +58,8 @@ struct OpaqueTarget {
     RecordId* record = &visibility.record[offset];
     const Floats old_depth = load(depth);
     const Mask wins = in_front(records, samples, old_depth, record);
-    store(select(wins, samples.depth, old_depth), depth);
+    // Not by `wins`: the next primitive often waits for this very cell.
+store(hn::Max(samples.covered_depth(), old_depth), depth);
     store(select(wins, samples.records, load(record)), record);
     return wins;
   }

@@ -30,6 +30,10 @@ HWY_INLINE Quads flat_identity(Ints order, Ints color) {
           floats(0)};
 }
 
+HWY_INLINE ShaderIndex shader_of(const float* records, RecordId record) {
+return std::bit_cast<ShaderIndex>(records[record + 1]);
+}
+
 /// A record's colour with 16-bit channels, from 0 to 1.
 HWY_INLINE Quads unpack_wide_color(Ints red_green, Ints blue_alpha) {
   return Quads{to_floats(red_green & ints(0xFFFF)), to_floats(top_bits<16>(red_green)),

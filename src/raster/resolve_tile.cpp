@@ -31,29 +31,29 @@ class SheetResolver {
   /// Some blocks side by side with the same sheet and veils as `block`.
   HWY_NOINLINE void resolve(int block, int blocks, int left, int top) {
     const int right = left + blocks * BlockWidth;
-    int count = 0;
-    for (int x = left; x < right; x += kSpanWidth) {
-      for (int y = 0; y < BlockHeight; y += kSpanHeight) {
-        pixels_.places[count++] = {static_cast<float>(x), static_cast<float>(top + y)};
-      }
-    }
-    pixels_.count = count;
+const RecordId opaque = tile_.sheets[tile_.opaque.sheet[block]].record;
+const std::vector<Veil>& veils = tile_.veils[block];
+// Where nothing is interpolated, one span stands for all.
+const bool is_plain = is_flat(opaque) && std::ranges::all_of(veils, [&](const Veil& veil) {
+  return is_flat(tile_.sheets[veil.sheet].record);
+});
+const int count = pixels_.count = is_plain ? 1 : place_spans(left, right, top);
 
-    const RecordId opaque = tile_.sheets[tile_.opaque.sheet[block]].record;
-    if (tile_.veils[block].empty()) {
+if (veils.empty()) {
       shader_.shade(pixels_, opaque, colors_);
     } else {
       for (int i = 0; i < count; ++i) blenders_[i].reset();
-      for (const Veil& veil : tile_.veils[block]) blend(tile_.sheets[veil.sheet].record);
+      for (const Veil& veil : veils) blend(tile_.sheets[veil.sheet].record);
       blend(opaque);
       for (int i = 0; i < count; ++i) colors_[i] = blenders_[i].colors(background_);
     }
 
-    const SpanWriter writer = writer_;
+const SpanWriter writer = writer_;
     const Ints* colors = colors_.data();
     for (int x = left; x < right; x += kSpanWidth) {
       for (int y = 0; y < BlockHeight; y += kSpanHeight) {
-        writer.write<kSpanWidth>(x, top + y, *colors++);
+        writer.write<kSpanWidth>(x, top + y, *colors);
+colors += is_plain ? 0 : 1;
       }
     }
   }
@@ -62,7 +62,22 @@ class SheetResolver {
   static constexpr int kSpanWidth = std::min(BlockWidth, kLanes);
   static constexpr int kSpanHeight = kLanes / kSpanWidth;
 
-  HWY_INLINE void blend(RecordId record) {
+  HWY_INLINE bool is_flat(RecordId record) const {
+return shader_of(tile_.records.data(), record) == kFlatShader;
+}
+
+/// Returns their number.
+HWY_INLINE int place_spans(int left, int right, int top) {
+    int count = 0;
+    for (int x = left; x < right; x += kSpanWidth) {
+      for (int y = 0; y < BlockHeight; y += kSpanHeight) {
+        pixels_.places[count++] = {static_cast<float>(x), static_cast<float>(top + y)};
+      }
+    }
+return count;
+}
+
+HWY_INLINE void blend(RecordId record) {
     shader_.shade(pixels_, record, colors_);
     for (int i = 0, count = pixels_.count; i < count; ++i) blenders_[i].add(colors_[i], ints(1));
   }

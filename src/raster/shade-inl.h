@@ -39,7 +39,7 @@ class BatchShader {
   /// One record at all pixels. `colors` gets RGBA8 words.
   HWY_INLINE void shade(const Pixels& pixels, RecordId record, Batch<Ints>& colors) {
     const Quads identity = broadcast_quad(records_ + record);
-    const auto shader = std::bit_cast<ShaderIndex>(records_[record + 1]);
+    const ShaderIndex shader = shader_of(records_, record);
     if (shader == kFlatShader) {
       for (int i = 0; i < pixels.count; ++i) colors[i] = bits_of(identity.z);
     } else {

@@ -32,7 +32,7 @@ HWY_INLINE void draw_triangle_lanes(const Frame& frame, const TriangleSource& so
   std::array<Ndc<Floats>, 3> ndc;
   Primitives<3> triangles;
   for (int k = 0; k < 3; ++k) {
-    ndc[k] = divide_by_w(source.part != nullptr ? broadcast(source.part->corners[k])
+    ndc[k] = divide_by_w(HWY_UNLIKELY(source.part != nullptr) ? broadcast(source.part->corners[k])
                                                 : source.clip_position(k));
     const Screen<Floats> screen = map_to_screen(ndc[k], frame.list->size);
     triangles.outline.x[k] = snap(screen.x, tile.rect.left);
