@@ -30,15 +30,14 @@ class SampleResolver {
   HWY_NOINLINE void add_block(int block, int left, int top) {
     const int first_offset = offset_in_block(block, 0);
     for (int pixel = 0; pixel < kBlockSamples / Samples; pixel += kLanes) {
-      // With one sample the pixels run cell by cell; otherwise row by row.
-      const int x = Samples == 1 ? pixel / kCellSamples % kBlockSide * 4 : pixel % kBlockWidth;
-      const int y = Samples == 1 ? pixel / (kBlockSide * kCellSamples) * 4 + pixel / 4 % 4
-                                 : pixel / kBlockWidth;
-      std::array<int, Samples> offsets;
-      for (int part = 0; part < Samples; ++part) {
-        offsets[part] = first_offset + offset_in_block(0, pixel * Samples + part * kLanes);
-      }
-      add_span(offsets, left + x, top + y);
+      // Spans are cut from squares of 4×4 pixels, which fewer edges cross than would rows.
+const int x = pixel / 16 % 4 * 4;
+const int y = pixel / 64 * 4 + pixel / 4 % 4;
+std::array<int, Samples> offsets;
+for (int part = 0; part < Samples; ++part) {
+  offsets[part] = first_offset + offset_from(x, y, part * kLanes);
+}
+add_span(offsets, left + x, top + y);
     }
   }
 
@@ -62,16 +61,23 @@ class SampleResolver {
   }
 
  private:
-  static constexpr int kBlockWidth = Samples == 16 ? 4 : 16;
-  static constexpr int kSpanWidth = Samples == 4 ? kLanes : 4;
+  static constexpr int kSpanWidth = 4;
 
-  /// The records of a span's samples, in the tile's order or one vector a sample.
+/// The records of a span's samples, in the tile's order or one vector a sample.
   using SpanRecords = std::array<Ints, Samples>;
 
   /// What becomes of a vector of fragments once it is shaded.
   enum class Role : std::uint8_t { alone, part, last_part };
 
-  HWY_INLINE void add_span(const std::array<int, Samples>& offsets, int x, int y) {
+  /// Where the n-th sample lies of the span at a block's pixel (x, y), counting row by row.
+static constexpr int offset_from(int x, int y, int sample) {
+  const int row = y + sample / (kSpanWidth * Samples);
+  const int in_row = sample % (kSpanWidth * Samples);
+  if (Samples == 1) return cell_offset(x / 4, row / 4) + row % 4 * 4 + in_row;
+  return cell_offset(x / 4, row) + in_row;
+}
+
+HWY_INLINE void add_span(const std::array<int, Samples>& offsets, int x, int y) {
     const Place place{static_cast<float>(x), static_cast<float>(y)};
     const bool layered = tile_.translucent_bytes != 0 && queue_layers(offsets, place);
     SpanRecords records;
