@@ -110,7 +110,11 @@ HWY_INLINE bool insert_veil(std::vector<Veil>& veils, const Veil& veil) {
   auto place = veils.end();
   while (place != veils.begin() && in_front(veil, place[-1])) --place;
   if (place != veils.begin() && !in_front(place[-1], veil)) return false;
-  veils.insert(place, veil);
+  if (place == veils.end()) {
+    veils.push_back(veil);  // The usual case, and much cheaper.
+  } else {
+    veils.insert(place, veil);
+  }
   return true;
 }
 

@@ -80,7 +80,7 @@ class LargePrimitive {
     const int end = ((box.bottom >> height_bits) + 1) * kBlockColumns;
     Mask passed = no_lanes();
     for (int base = first / kLanes * kLanes; base < end; base += kLanes) {
-      const Ints block = hn::Iota(kInts, base);
+      const Ints block = counting_from(base);
       const Ints column = block & ints(kBlockColumns - 1);
       const Ints x = hn::ShiftLeftSame(column, width_bits);
       const Ints y = hn::ShiftLeftSame(hn::ShiftRight<3>(block), height_bits);
@@ -171,7 +171,7 @@ class LargePrimitive {
   HWY_INLINE Mask cut_block(int left, int top) const {
     unsigned touched = 0;
     for (int base = 0; base < kBlockSide * kBlockSide; base += kLanes) {
-      const Ints cell = hn::Iota(kInts, base);
+      const Ints cell = counting_from(base);
       const Ints x = hn::ShiftLeftSame(ints(left) + (cell & ints(kBlockSide - 1)), width_bits_);
       const Ints y = hn::ShiftLeftSame(ints(top) + hn::ShiftRight<kBlockBits>(cell), height_bits_);
       touched |= lane_bits(overlap_of(x, y, 1 << width_bits_, 1 << height_bits_).some) << base;

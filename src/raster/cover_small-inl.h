@@ -167,10 +167,10 @@ HWY_INLINE std::size_t plan_visits(const PixelBox& box, const Edges& edges, Mask
   std::size_t count = 0;
   for (Ints cell = pair(left, top); any(walking);) {
     // Two steps, since CompressStore is microcoded on some processors.
-const Mask touched = hn::AndNot(edges.miss(cell), walking);
-store(hn::Compress(cell | hn::Iota(kInts, 0), touched), visits + count);
-count += hn::CountTrue(kInts, touched);
-walking = hn::And(walking, cell < last_cell);
+    const Mask touched = hn::AndNot(edges.miss(cell), walking);
+    store(hn::Compress(cell | hn::Iota(kInts, 0), touched), visits + count);
+    count += hn::CountTrue(kInts, touched);
+    walking = hn::And(walking, cell < last_cell);
     cell = cell + select((cell & ints(0xFFFF)) == right, to_next_row, ints(cell_width));
   }
   return count;

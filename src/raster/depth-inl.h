@@ -26,8 +26,10 @@ struct Samples {
   Ints records;
   RecordId record;
 
-/// NaN elsewhere, which loses every comparison.
-HWY_INLINE Floats covered_depth() const { return select(covered, depth, bits_as_floats(ints(-1))); }
+  /// NaN elsewhere, which loses every comparison.
+  HWY_INLINE Floats covered_depth() const {
+    return select(covered, depth, bits_as_floats(ints(-1)));
+  }
 };
 
 HWY_NOINLINE inline Mask later_than(const float* records, RecordId record, const RecordId* others) {
@@ -40,8 +42,8 @@ HWY_NOINLINE inline Mask later_than(const float* records, RecordId record, const
 HWY_INLINE Mask in_front(const float* records, const Samples& samples, Floats other_depth,
                          const RecordId* others) {
   const Mask nearer = where(samples.covered_depth() > other_depth);
-const Mask tied = where(samples.covered_depth() == other_depth);
-if (HWY_LIKELY(!any(tied))) return nearer;
+  const Mask tied = where(samples.covered_depth() == other_depth);
+  if (HWY_LIKELY(!any(tied))) return nearer;
   return hn::Or(nearer, hn::And(tied, later_than(records, samples.record, others)));
 }
 
@@ -59,7 +61,7 @@ struct OpaqueTarget {
     const Floats old_depth = load(depth);
     const Mask wins = in_front(records, samples, old_depth, record);
     // Not by `wins`: the next primitive often waits for this very cell.
-store(hn::Max(samples.covered_depth(), old_depth), depth);
+    store(hn::Max(samples.covered_depth(), old_depth), depth);
     store(select(wins, samples.records, load(record)), record);
     return wins;
   }

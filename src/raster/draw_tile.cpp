@@ -20,26 +20,6 @@ namespace {
 
 constexpr std::size_t kMostKeptLayerBytes = std::size_t{96} << 20;
 
-template <class Packet>
-HWY_INLINE void prefetch(const Packet* packets, const Run& run) {
-  if (packets == nullptr) return;
-  const auto* bytes = reinterpret_cast<const char*>(packets + run.first / kPacketSize);
-  const std::size_t size = packets_for(run.count) * sizeof(Packet);
-  for (std::size_t line = 0; line < size; line += 64) __builtin_prefetch(bytes + line);
-}
-
-HWY_INLINE void prefetch(const Frame& frame, const Run& run) {
-  const DrawSources& sources = frame.sources[run.draw];
-  __builtin_prefetch(&frame.states[run.draw].clip_from_mesh);
-  __builtin_prefetch(&frame.states[run.draw].normal_rows);
-  __builtin_prefetch(&frame.states[run.draw].color);
-  if (run.kind == Run::Kind::points) return prefetch(sources.points->points.data(), run);
-  const FaceSource& faces = frame.face_sources[sources.faces];
-  prefetch(faces.clusters->positions.data(), run);
-  prefetch(reinterpret_cast<const PacketRow<std::uint32_t>*>(faces.triangles), run);
-  prefetch(faces.normals, run);
-}
-
 class TileDrawer {
  public:
   TileDrawer(const Frame& frame, std::size_t max_bytes, Tile& tile)
@@ -129,12 +109,12 @@ class TileDrawer {
     for (const Run* next = first_not_hidden(runs.data(), end); next != end && fits();) {
       const Run& run = *next;
       next = first_not_hidden(next + 1, end);
-      if (next != end) prefetch(frame_, *next);
+      Prefetcher ahead(frame_, next == end ? nullptr : next);
       make_room(run.count);
       if (run.kind == Run::Kind::triangles) {
-        draw_triangles(frame_, run, tile_, target<Target>());
+        draw_triangles(frame_, run, tile_, target<Target>(), ahead);
       } else {
-        draw_points(frame_, run, tile_, target<Target>());
+        draw_points(frame_, run, tile_, target<Target>(), ahead);
       }
     }
   }

@@ -101,6 +101,10 @@ HWY_INLINE Mask no_lanes() {
 HWY_INLINE Mask all_lanes() {
   return hn::Not(no_lanes());
 }
+/// Highway's Iota goes through memory, lane by lane, unless it starts from a constant.
+HWY_INLINE Ints counting_from(int first) {
+  return hn::Iota(kInts, 0) + ints(first);
+}
 /// The lanes from `first` up to but not including `end`; either may lie outside the vector.
 HWY_INLINE Mask lanes_between(int first, int end) {
   const Ints lane = hn::Iota(kInts, 0);

@@ -7,8 +7,8 @@
 #define PINHOLE_RASTER_POINTS_INL_H
 #endif
 
-#include "raster/bins.hpp"
 #include "raster/cover_large-inl.h"
+#include "raster/prefetcher.hpp"
 #include "raster/records-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -23,8 +23,8 @@ HWY_INLINE Ints point_colors(const Points& style, const Rgba8* vertex_colors) {
 
 /// Points are cut at near and far as points, and then widened to squares.
 template <class Target>
-HWY_NOINLINE void draw_points(const Frame& frame, const Run& run, Tile& tile,
-                              const Target& target) {
+HWY_NOINLINE void draw_points(const Frame& frame, const Run& run, Tile& tile, const Target& target,
+                              Prefetcher& ahead) {
   const DrawState& state = frame.states[run.draw];
   const DrawSources& sources = frame.sources[run.draw];
   const Points& style = *frame.list->draws[run.draw].points;
@@ -34,6 +34,7 @@ HWY_NOINLINE void draw_points(const Frame& frame, const Run& run, Tile& tile,
 
   const std::uint32_t end = run.first + run.count;
   for (std::uint32_t first = run.first; first < end; first += kLanes) {
+    ahead.step();
     const PointPacket& packet = sources.points->points[first / kPacketSize];
     const std::size_t lane = first % kPacketSize;
     const Clip<Floats> clip =

@@ -31,7 +31,7 @@ HWY_INLINE Quads flat_identity(Ints order, Ints color) {
 }
 
 HWY_INLINE ShaderIndex shader_of(const float* records, RecordId record) {
-return std::bit_cast<ShaderIndex>(records[record + 1]);
+  return std::bit_cast<ShaderIndex>(records[record + 1]);
 }
 
 /// A record's colour with 16-bit channels, from 0 to 1.

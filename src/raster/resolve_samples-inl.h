@@ -31,13 +31,13 @@ class SampleResolver {
     const int first_offset = offset_in_block(block, 0);
     for (int pixel = 0; pixel < kBlockSamples / Samples; pixel += kLanes) {
       // Spans are cut from squares of 4×4 pixels, which fewer edges cross than would rows.
-const int x = pixel / 16 % 4 * 4;
-const int y = pixel / 64 * 4 + pixel / 4 % 4;
-std::array<int, Samples> offsets;
-for (int part = 0; part < Samples; ++part) {
-  offsets[part] = first_offset + offset_from(x, y, part * kLanes);
-}
-add_span(offsets, left + x, top + y);
+      const int x = pixel / 16 % 4 * 4;
+      const int y = pixel / 64 * 4 + pixel / 4 % 4;
+      std::array<int, Samples> offsets;
+      for (int part = 0; part < Samples; ++part) {
+        offsets[part] = first_offset + offset_from(x, y, part * kLanes);
+      }
+      add_span(offsets, left + x, top + y);
     }
   }
 
@@ -63,21 +63,21 @@ add_span(offsets, left + x, top + y);
  private:
   static constexpr int kSpanWidth = 4;
 
-/// The records of a span's samples, in the tile's order or one vector a sample.
+  /// The records of a span's samples, in the tile's order or one vector a sample.
   using SpanRecords = std::array<Ints, Samples>;
 
   /// What becomes of a vector of fragments once it is shaded.
   enum class Role : std::uint8_t { alone, part, last_part };
 
   /// Where the n-th sample lies of the span at a block's pixel (x, y), counting row by row.
-static constexpr int offset_from(int x, int y, int sample) {
-  const int row = y + sample / (kSpanWidth * Samples);
-  const int in_row = sample % (kSpanWidth * Samples);
-  if (Samples == 1) return cell_offset(x / 4, row / 4) + row % 4 * 4 + in_row;
-  return cell_offset(x / 4, row) + in_row;
-}
+  static constexpr int offset_from(int x, int y, int sample) {
+    const int row = y + sample / (kSpanWidth * Samples);
+    const int in_row = sample % (kSpanWidth * Samples);
+    if (Samples == 1) return cell_offset(x / 4, row / 4) + row % 4 * 4 + in_row;
+    return cell_offset(x / 4, row) + in_row;
+  }
 
-HWY_INLINE void add_span(const std::array<int, Samples>& offsets, int x, int y) {
+  HWY_INLINE void add_span(const std::array<int, Samples>& offsets, int x, int y) {
     const Place place{static_cast<float>(x), static_cast<float>(y)};
     const bool layered = tile_.translucent_bytes != 0 && queue_layers(offsets, place);
     SpanRecords records;

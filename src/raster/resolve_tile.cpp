@@ -1,7 +1,6 @@
 #include "raster/resolve_tile.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "core/kernels.hpp"
 
@@ -19,65 +18,74 @@ namespace {
 template <int BlockWidth, int BlockHeight>
 class SheetResolver {
  public:
-  /// How many blocks side by side make one batch.
-  static constexpr int kMostBlocks = kBlockSamples / (BlockWidth * BlockHeight);
-
   HWY_INLINE SheetResolver(const Tile& tile, BatchShader& shader, const SpanWriter& writer,
                            Rgba8 background)
       : tile_(tile), shader_(shader), writer_(writer), background_(background) {
     set_span_shape<kSpanWidth>(pixels_);
   }
 
-  /// Some blocks side by side with the same sheet and veils as `block`.
-  HWY_NOINLINE void resolve(int block, int blocks, int left, int top) {
+  /// Resolves `block` and some of the `most` from it on that look alike. Returns how many.
+  HWY_NOINLINE int resolve(int block, int most, int left, int top) {
+    const bool plain = is_plain(block);
+    if (!plain) most = std::min(most, kBlocksInBatch);
+    int blocks = 1;
+    while (blocks < most && look_alike(block, block + blocks)) ++blocks;
     const int right = left + blocks * BlockWidth;
-const RecordId opaque = tile_.sheets[tile_.opaque.sheet[block]].record;
-const std::vector<Veil>& veils = tile_.veils[block];
-// Where nothing is interpolated, one span stands for all.
-const bool is_plain = is_flat(opaque) && std::ranges::all_of(veils, [&](const Veil& veil) {
-  return is_flat(tile_.sheets[veil.sheet].record);
-});
-const int count = pixels_.count = is_plain ? 1 : place_spans(left, right, top);
-
-if (veils.empty()) {
-      shader_.shade(pixels_, opaque, colors_);
-    } else {
-      for (int i = 0; i < count; ++i) blenders_[i].reset();
-      for (const Veil& veil : veils) blend(tile_.sheets[veil.sheet].record);
-      blend(opaque);
-      for (int i = 0; i < count; ++i) colors_[i] = blenders_[i].colors(background_);
+    const SpanWriter writer = writer_;
+    if (plain) {
+      shade(block, 1);
+      writer.fill<kSpanWidth>(left, top, right, top + BlockHeight, colors_[0]);
+      return blocks;
     }
 
-const SpanWriter writer = writer_;
-    const Ints* colors = colors_.data();
-    for (int x = left; x < right; x += kSpanWidth) {
-      for (int y = 0; y < BlockHeight; y += kSpanHeight) {
-        writer.write<kSpanWidth>(x, top + y, *colors);
-colors += is_plain ? 0 : 1;
-      }
-    }
-  }
-
- private:
-  static constexpr int kSpanWidth = std::min(BlockWidth, kLanes);
-  static constexpr int kSpanHeight = kLanes / kSpanWidth;
-
-  HWY_INLINE bool is_flat(RecordId record) const {
-return shader_of(tile_.records.data(), record) == kFlatShader;
-}
-
-/// Returns their number.
-HWY_INLINE int place_spans(int left, int right, int top) {
     int count = 0;
     for (int x = left; x < right; x += kSpanWidth) {
       for (int y = 0; y < BlockHeight; y += kSpanHeight) {
         pixels_.places[count++] = {static_cast<float>(x), static_cast<float>(top + y)};
       }
     }
-return count;
-}
+    shade(block, count);
+    const Ints* colors = colors_.data();
+    for (int x = left; x < right; x += kSpanWidth) {
+      for (int y = 0; y < BlockHeight; y += kSpanHeight) {
+        writer.write<kSpanWidth>(x, top + y, *colors++);
+      }
+    }
+    return blocks;
+  }
 
-HWY_INLINE void blend(RecordId record) {
+ private:
+  static constexpr int kBlocksInBatch = kBlockSamples / (BlockWidth * BlockHeight);
+  static constexpr int kSpanWidth = std::min(BlockWidth, kLanes);
+  static constexpr int kSpanHeight = kLanes / kSpanWidth;
+
+  HWY_INLINE bool look_alike(int block, int other) const {
+    return tile_.opaque.sheet[block] == tile_.opaque.sheet[other] &&
+           std::ranges::equal(tile_.veils[block], tile_.veils[other], {}, &Veil::sheet,
+                              &Veil::sheet);
+  }
+
+  /// Whether nothing is interpolated, so that all pixels get one colour.
+  HWY_INLINE bool is_plain(int block) const {
+    const auto is_flat = [&](SheetIndex sheet) {
+      return shader_of(tile_.records.data(), tile_.sheets[sheet].record) == kFlatShader;
+    };
+    return is_flat(tile_.opaque.sheet[block]) &&
+           std::ranges::all_of(tile_.veils[block], is_flat, &Veil::sheet);
+  }
+
+  /// The first `count` spans, into `colors_`.
+  HWY_INLINE void shade(int block, int count) {
+    pixels_.count = count;
+    const RecordId opaque = tile_.sheets[tile_.opaque.sheet[block]].record;
+    if (tile_.veils[block].empty()) return shader_.shade(pixels_, opaque, colors_);
+    for (int i = 0; i < count; ++i) blenders_[i].reset();
+    for (const Veil& veil : tile_.veils[block]) blend(tile_.sheets[veil.sheet].record);
+    blend(opaque);
+    for (int i = 0; i < count; ++i) colors_[i] = blenders_[i].colors(background_);
+  }
+
+  HWY_INLINE void blend(RecordId record) {
     shader_.shade(pixels_, record, colors_);
     for (int i = 0, count = pixels_.count; i < count; ++i) blenders_[i].add(colors_[i], ints(1));
   }
@@ -91,11 +99,6 @@ HWY_INLINE void blend(RecordId record) {
   Batch<PixelBlender<1>> blenders_;
 };
 
-HWY_INLINE bool look_alike(const Tile& tile, int block, int other) {
-  return tile.opaque.sheet[block] == tile.opaque.sheet[other] &&
-         std::ranges::equal(tile.veils[block], tile.veils[other], {}, &Veil::sheet, &Veil::sheet);
-}
-
 template <int Samples, int BlockWidth, int BlockHeight>
 HWY_NOINLINE void resolve_blocks(const Frame& frame, const Tile& tile, Image& image) {
   const SpanWriter writer(image, tile.rect);
@@ -105,15 +108,14 @@ HWY_NOINLINE void resolve_blocks(const Frame& frame, const Tile& tile, Image& im
 
   const int columns = (tile.rect.width() - 1) / BlockWidth + 1;
   for (int row = 0; row * BlockHeight < tile.rect.height(); ++row) {
-    for (int column = 0, blocks = 1; column < columns; column += std::exchange(blocks, 1)) {
+    for (int column = 0; column < columns;) {
       const int block = row * kBlockColumns + column;
       if (tile.opaque.sheet[block] == kOpenBlock) {
         by_sample.add_block(block, column * BlockWidth, row * BlockHeight);
-        continue;
+        ++column;
+      } else {
+        column += by_sheet.resolve(block, columns - column, column * BlockWidth, row * BlockHeight);
       }
-      const int most = std::min(by_sheet.kMostBlocks, columns - column);
-      while (blocks < most && look_alike(tile, block, block + blocks)) ++blocks;
-      by_sheet.resolve(block, blocks, column * BlockWidth, row * BlockHeight);
     }
   }
   by_sample.flush();

@@ -55,6 +55,14 @@ class SpanWriter {
     write<Width>(static_cast<int>(place.x), static_cast<int>(place.y), colors);
   }
 
+  /// Up to but not including `right` and `bottom`.
+  template <int Width>
+  HWY_INLINE void fill(int left, int top, int right, int bottom, Ints colors) const {
+    for (int y = top; y < bottom; y += kLanes / Width) {
+      for (int x = left; x < right; x += Width) write<Width>(x, y, colors);
+    }
+  }
+
  private:
   Rgba8* pixels_;
   std::ptrdiff_t stride_;

@@ -8,8 +8,8 @@
 #define PINHOLE_RASTER_TRIANGLES_INL_H
 #endif
 
-#include "raster/bins.hpp"
 #include "raster/cover_large-inl.h"
+#include "raster/prefetcher.hpp"
 #include "raster/records-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -33,7 +33,7 @@ HWY_INLINE void draw_triangle_lanes(const Frame& frame, const TriangleSource& so
   Primitives<3> triangles;
   for (int k = 0; k < 3; ++k) {
     ndc[k] = divide_by_w(HWY_UNLIKELY(source.part != nullptr) ? broadcast(source.part->corners[k])
-                                                : source.clip_position(k));
+                                                              : source.clip_position(k));
     const Screen<Floats> screen = map_to_screen(ndc[k], frame.list->size);
     triangles.outline.x[k] = snap(screen.x, tile.rect.left);
     triangles.outline.y[k] = snap(screen.y, tile.rect.top);
@@ -57,9 +57,10 @@ HWY_INLINE void draw_triangle_lanes(const Frame& frame, const TriangleSource& so
 
 template <class Target>
 HWY_NOINLINE void draw_triangles(const Frame& frame, const Run& run, Tile& tile,
-                                 const Target& target) {
+                                 const Target& target, Prefetcher& ahead) {
   const std::uint32_t end = run.first + run.count;
   for (std::uint32_t first = run.first / kLanes * kLanes; first < end; first += kLanes) {
+    ahead.step();
     const Mask lanes =
         lanes_between(static_cast<int>(run.first - first), static_cast<int>(end - first));
     draw_triangle_lanes(frame, TriangleSource(frame, run.draw, first, run.part), lanes, tile,
