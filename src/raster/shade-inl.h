@@ -152,8 +152,9 @@ class BatchShader {
   HWY_INLINE void apply_texture(const Shader& shader, int count) {
     sample_texture(*shader.texture, texture_points_, count, texels_);
     for (int i = 0; i < count; ++i) {
-      const Quads texel = unpack_levels(texels_[i]);
-      levels_[i] = shader.has_colors ? product(levels_[i] * floats(1.0F / 255), texel) : texel;
+      Quads levels = unpack_levels(texels_[i]);
+      if (shader.has_colors) levels = product(levels_[i] * floats(1.0F / 255), levels);
+      levels_[i] = levels;
     }
   }
 

@@ -95,7 +95,7 @@ void trace_blocks(const StrokeJob& job, std::span<const Edge> edges, std::size_t
     for (std::size_t k = 0; k < padded; ++k) {
       const Edge edge = edges[first + std::min(k, count - 1)];
       for (int which = 0; which < 2; ++which) {
-        const glm::vec3 position = job.positions[edge[which]];
+        const glm::vec3& position = job.positions[edge[which]];
         block.ends[which][0][k] = position.x;
         block.ends[which][1][k] = position.y;
         block.ends[which][2][k] = position.z;
