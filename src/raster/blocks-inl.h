@@ -64,6 +64,26 @@ HWY_INLINE void open_block(Tile& tile, Visibility& visibility, int block) {
   if (HWY_UNLIKELY(visibility.sheet[block] != kOpenBlock)) write_out_block(tile, visibility, block);
 }
 
+/// The blocks under a rectangle, to be gone through a vector at a time.
+struct BlockSpan {
+  /// A block is 2^`width_bits` by 2^`height_bits` of the rectangle's units.
+  HWY_INLINE BlockSpan(const PixelRect& rect, int width_bits, int height_bits)
+      : first((rect.top >> height_bits) * kBlockColumns),
+        end(((rect.bottom >> height_bits) + 1) * kBlockColumns),
+        left(rect.left >> width_bits),
+        right(rect.right >> width_bits) {}
+
+  HWY_INLINE int first_vector() const { return first & -kLanes; }
+  /// Which of the blocks from `base` on are under it.
+  HWY_INLINE Mask holds(int base) const {
+    const Ints column = counting_from(base) & ints(kBlockColumns - 1);
+    const Mask beside = hn::Or(column < ints(left), ints(right) < column);
+    return hn::AndNot(beside, lanes_between(first - base, end - base));
+  }
+
+  int first, end, left, right;
+};
+
 /// Bounds on a primitive's depth, in one block a lane.
 struct DepthRange {
   Floats farthest, nearest;
@@ -152,15 +172,19 @@ HWY_INLINE Floats farthest_in(const Visibility& visibility, const PixelRect& cel
 /// kept for the next test.
 HWY_INLINE bool hides(Visibility& visibility, const PixelRect& cells, float depth) {
   constexpr int kLast = kBlockSide - 1;
-  for (int top = cells.top & ~kLast; top <= cells.bottom; top += kBlockSide) {
-    for (int left = cells.left & ~kLast; left <= cells.right; left += kBlockSide) {
-      const int block = block_of(left, top);
-      float& known = visibility.farthest[block];
-      if (known > depth) continue;
+  const BlockSpan blocks(cells, kBlockBits, kBlockBits);
+  for (int base = blocks.first_vector(); base < blocks.end; base += kLanes) {
+    const Mask is_settled = where(load(&visibility.farthest[base]) > floats(depth));
+    for (unsigned rest = lane_bits(hn::AndNot(is_settled, blocks.holds(base))); rest != 0;
+         rest &= rest - 1) {
+      const int block = base + std::countr_zero(rest);
       if (visibility.sheet[block] != kOpenBlock) return false;
+      const int left = block_left(block);
+      const int top = block_top(block);
       const PixelRect whole = PixelRect::of(left, top, left + kLast, top + kLast);
       if (!all(where(farthest_in(visibility, whole & cells) > floats(depth)))) return false;
-      known = hn::GetLane(hn::MinOfLanes(kFloats, farthest_in(visibility, whole)));
+      visibility.farthest[block] =
+          hn::GetLane(hn::MinOfLanes(kFloats, farthest_in(visibility, whole)));
     }
   }
   return true;

@@ -76,19 +76,15 @@ class LargePrimitive {
   HWY_INLINE bool cover(const PixelRect& box) {
     const int width_bits = width_bits_ + kBlockBits;
     const int height_bits = height_bits_ + kBlockBits;
-    const int first = (box.top >> height_bits) * kBlockColumns;
-    const int end = ((box.bottom >> height_bits) + 1) * kBlockColumns;
+    const BlockSpan blocks(box, width_bits, height_bits);
     Mask passed = no_lanes();
-    for (int base = first / kLanes * kLanes; base < end; base += kLanes) {
+    for (int base = blocks.first_vector(); base < blocks.end; base += kLanes) {
       const Ints block = counting_from(base);
       const Ints column = block & ints(kBlockColumns - 1);
       const Ints x = hn::ShiftLeftSame(column, width_bits);
       const Ints y = hn::ShiftLeftSame(hn::ShiftRight<3>(block), height_bits);
-      const Mask beside =
-          hn::Or(column < ints(box.left >> width_bits), ints(box.right >> width_bits) < column);
       const Overlap overlap = overlap_of(x, y, 1 << width_bits, 1 << height_bits);
-      const Mask touched =
-          hn::And(hn::AndNot(beside, lanes_between(first - base, end - base)), overlap.some);
+      const Mask touched = hn::And(blocks.holds(base), overlap.some);
       if (!any(touched)) continue;
 
       const DepthRange range = depth_over_blocks(x, y);
