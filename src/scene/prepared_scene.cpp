@@ -52,7 +52,7 @@ std::optional<double> duration_of(const Scene& scene) {
 
 Compiler compiler_for(const Scene& scene) {
   for (const auto& [name, value] : scene.params) {
-    naming("params", [&] { check_param_name(name); });
+    naming("params", [&name = name] { check_param_name(name); });
     if (!std::isfinite(value)) fail("params.{}: the value is not finite", name);
   }
   return {{scene.params, scene.size, duration_of(scene), {}}, scene.scale};
