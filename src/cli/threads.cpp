@@ -4,6 +4,10 @@
 #include <tbb/global_control.h>
 #include <tbb/task_scheduler_observer.h>
 
+#ifdef PINHOLE_SANITIZE
+#include <sanitizer/lsan_interface.h>
+#endif
+
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -23,9 +27,15 @@ class CoreSpreader : public tbb::task_scheduler_observer {
   CoreSpreader() {
     sched_getaffinity(0, sizeof allowed_, &allowed_);
     unused_ = allowed_;
+#ifdef PINHOLE_SANITIZE
+    // oneTBB keeps its handle on us in memory of its own, where the leak checker does not look.
+    const __lsan::ScopedDisabler not_a_leak;
+#endif
     observe(true);
   }
-  ~CoreSpreader() override { observe(false); }
+  ~CoreSpreader() override {
+    observe(false);
+  }
 
   void on_scheduler_entry(bool /*is_worker*/) override {
     thread_local bool has_core = false;
