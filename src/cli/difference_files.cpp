@@ -1,8 +1,8 @@
 #include "cli/difference_files.hpp"
 
-#include <algorithm>
+#include <array>
 
-#include "cli/paths.hpp"
+#include "cli/png_stamp.hpp"
 #include "core/fail.hpp"
 #include "diff/difference_image.hpp"
 #include "io/images/indexed_png.hpp"
@@ -12,14 +12,6 @@ namespace {
 
 PngText mark() {
   return {"pinhole:kind", "difference"};
-}
-
-bool is_difference_image(const std::filesystem::path& path) {
-  try {
-    return !is_absent(path) && std::ranges::count(read_png_text(path), mark()) > 0;
-  } catch (const Error&) {
-    return false;
-  }
 }
 
 }  // namespace
@@ -36,7 +28,7 @@ Bytes difference_png(ComparedImage golden, ComparedImage actual, const CompareOp
 
 void remove_difference_image(const std::filesystem::path& path) {
   std::error_code error;
-  if (is_difference_image(path)) std::filesystem::remove(path, error);
+  if (has_stamp(path, mark())) std::filesystem::remove(path, error);
   if (error) fail("{}: cannot remove: {}", path.string(), error.message());
 }
 

@@ -6,6 +6,7 @@
 
 #include "cli/interruption.hpp"
 #include "cli/paths.hpp"
+#include "cli/png_stamp.hpp"
 #include "cli/protected_files.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
@@ -87,16 +88,6 @@ std::vector<fs::path> survey_folder(const Animation& animation, const FrameNames
 /// With the number in it, a frame that was renamed does not pass for another.
 PngText stamp(const FrameFiles& files, std::int64_t frame) {
   return {"pinhole frame", fmt::format("{} of {}", frame, files.fingerprint)};
-}
-
-bool has_stamp(const fs::path& path, const PngText& wanted) {
-  std::error_code error;
-  if (!fs::exists(path, error)) return false;
-  try {
-    return std::ranges::count(read_png_text(path), wanted) > 0;
-  } catch (const Error&) {
-    return false;  // A damaged frame is made again.
-  }
 }
 
 void drop_finished(std::vector<std::int64_t>& frames, const FrameNames& names,

@@ -21,9 +21,7 @@ TEST_CASE("OFF: headers as people have them, and colours") {
 
 TEST_CASE("OFF: bad files are refused with the cause") {
   const std::string whole = triangle_off();
-  for (std::size_t size = 0; size + 1 < whole.size(); ++size) {
-    CHECK(refusal("a.off", whole.substr(0, size)) != "accepted");
-  }
+  check_every_cut_refused("a.off", whole, 1);
   check_refused("a.off", replaced(whole, "1 2\n", "1 3\n"), "line 6: the index 3 is out of range");
   check_refused("a.off", replaced(whole, "3 1 0", "3000000000 1 0"), "vertex count 3000000000");
   check_refused("a.off", replaced(whole, "3 1 0", "3 2 0"), "truncated");
