@@ -28,11 +28,11 @@ pkg_check_modules(sleef REQUIRED IMPORTED_TARGET sleef)
 # What every target that sees the private headers is compiled with.
 add_library(pinhole_private INTERFACE)
 target_include_directories(pinhole_private INTERFACE ${PROJECT_SOURCE_DIR}/src)
-# Highway and fmt are used as headers alone: loading libhwy would add 3 ms to every start.
+# Neither Highway nor fmt is linked: loading libhwy alone would add 3 ms to every start.
 target_include_directories(pinhole_private SYSTEM INTERFACE
-  $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
-target_link_libraries(pinhole_private INTERFACE TBB::tbb
-  fmt::$<IF:$<BOOL:${PINHOLE_SHARED_FMT}>,fmt,fmt-header-only>)
+  $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>
+  $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(pinhole_private INTERFACE TBB::tbb)
 if(fmt_VERSION VERSION_GREATER_EQUAL 12)  # Keeps fmt::format in fmt/core.h.
   target_compile_definitions(pinhole_private INTERFACE FMT_DEPRECATED_HEAVY_CORE)
 endif()
@@ -43,7 +43,7 @@ target_compile_options(pinhole_private INTERFACE -ffp-contract=off -fno-math-err
   $<$<BOOL:${PINHOLE_WERROR}>:-Werror>)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "^${PROJECT_SOURCE_DIR}/src/cli/")
 add_library(pinhole STATIC ${library_sources})
 add_library(pinhole::pinhole ALIAS pinhole)
 target_compile_features(pinhole PUBLIC cxx_std_20)
@@ -57,11 +57,13 @@ if(NOT PROJECT_IS_TOP_LEVEL OR CMAKE_POSITION_INDEPENDENT_CODE)
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 endif()
 
-include(cmake/libraries.cmake)
+foreach(area IN ITEMS scenes images models packages text program)
+  include(cmake/libraries/${area}.cmake OPTIONAL)
+endforeach()
 
 if(PINHOLE_PROGRAM)
   find_package(CLI11 REQUIRED)
-  file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+  file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS src/cli/*.cpp)
   add_executable(pinhole_program ${program_sources})
   set_target_properties(pinhole_program PROPERTIES OUTPUT_NAME pinhole)
   target_link_libraries(pinhole_program PRIVATE pinhole pinhole_private CLI11::CLI11)

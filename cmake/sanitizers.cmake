@@ -1,10 +1,8 @@
 # Builds that stop at the first memory error or undefined behaviour. Include before any target.
 option(PINHOLE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(PINHOLE_FUZZ "Build the fuzzers, with those sanitizers; needs Clang" OFF)
-option(PINHOLE_SHARED_FMT "Link fmt's library: a far quicker build, and a slower start" OFF)
 
 if(PINHOLE_SANITIZE OR PINHOLE_FUZZ)
-  set(PINHOLE_SHARED_FMT ON)
   # Checks of dynamic types need every library to be built with them.
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize=vptr
     -fno-sanitize-recover=all)

@@ -1,5 +1,5 @@
 #include "fuzzing.hpp"
-#include "scene/expression.hpp"
+#include "scene/values/expression.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace pinhole;

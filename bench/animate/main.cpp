@@ -6,9 +6,9 @@
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #include <stb_image_write.h>
 
-#include "core/fail.hpp"
-#include "io/file.hpp"
+#include "base/fail.hpp"
 #include "llvmpipe.hpp"
+#include "os/file.hpp"
 #include "scene/prepared_scene.hpp"
 #include "shapes.hpp"
 

@@ -9,8 +9,8 @@
 #include <functional>
 #include <numbers>
 
+#include "base/parallel.hpp"
 #include "canvas/canvas_renderer.hpp"
-#include "core/parallel.hpp"
 #include "stopwatch.hpp"
 #include "support/draw_lists.hpp"
 #include "support/random.hpp"

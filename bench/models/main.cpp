@@ -6,7 +6,7 @@
 #include <assimp/scene.h>
 #include <assimp/Importer.hpp>
 
-#include "core/fail.hpp"
+#include "base/fail.hpp"
 #include "io/models/model_file.hpp"
 #include "stopwatch.hpp"
 #include "write_model.hpp"

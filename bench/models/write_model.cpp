@@ -7,7 +7,7 @@
 #include <random>
 #include <string>
 
-#include "io/file.hpp"
+#include "os/file.hpp"
 #include "pinhole/mesh.hpp"
 
 namespace pinhole::bench {

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "core/fail.hpp"
-#include "core/parallel.hpp"
+#include "base/fail.hpp"
+#include "base/parallel.hpp"
 #include "pinhole/image_io.hpp"
 #include "stopwatch.hpp"
 

@@ -11,9 +11,9 @@
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
 
-#include "core/fail.hpp"
+#include "base/fail.hpp"
 #include "glsl.hpp"
-#include "raster/srgb-inl.h"
+#include "raster/shade/srgb-inl.h"
 
 namespace pinhole::bench {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "core/fail.hpp"
+#include "base/fail.hpp"
 #include "llvmpipe.hpp"
 #include "pinhole/compare.hpp"
 #include "pinhole/image_io.hpp"

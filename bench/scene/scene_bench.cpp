@@ -1,7 +1,7 @@
 // Times the way from a scene's text to its draw list, without drawing anything.
 #include <fmt/core.h>
 
-#include "core/parallel.hpp"
+#include "base/parallel.hpp"
 #include "scene/prepared_scene.hpp"
 #include "stopwatch.hpp"
 

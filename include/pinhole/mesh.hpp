@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
 #include <memory>
 #include <span>
 
@@ -42,6 +43,11 @@ struct MeshData {
   glm::dvec3 origin{0};
   Buffer<glm::vec3> positions;
   Buffer<glm::vec3> normals;  ///< Any length; a zero normal is replaced by a generated one.
+  /// For normal maps: the way that u grows, and in w the sign of the way that v shrinks, as in
+  /// glTF.
+  Buffer<glm::vec4> tangents;
+  /// Without normals, each face is flat rather than smoothed with its neighbours.
+  bool is_faceted = false;
   Buffer<Rgba8> colors;
   std::array<Buffer<glm::vec2>, 2> uvs;  ///< Two sets, origin top left.
 

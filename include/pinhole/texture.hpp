@@ -1,40 +1,30 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <glm/mat3x2.hpp>
 #include <memory>
-#include <vector>
 
 #include "pinhole/image.hpp"
 
 namespace pinhole {
 
-/// An image and its mipmaps, laid out for filtering.
+class MipmapCache;
+
+/// An image for surfaces. It keeps the mipmaps that renders make of it, so share it between them.
 class Texture {
  public:
-  /// A texel and the one below it, so that two neighbours in memory are a 2×2 footprint.
-  struct Column {
-    Rgba8 upper;
-    Rgba8 lower;
-  };
+  explicit Texture(Image image);
+  ~Texture();
 
-  explicit Texture(const Image& image);
-
-  /// The size of each mipmap level, down to 1×1.
-  const std::vector<Size>& levels() const { return levels_; }
-  /// A level holds (width + 2) × (height + 1) columns. They start at texel (−1, −1): the border
-  /// repeats the opposite side.
-  const Buffer<Column>& columns() const { return columns_; }
-  const std::array<std::int32_t, 16>& first_columns() const { return first_columns_; }
-  Rgba8 texel(int level, int x, int y) const;
+  const Image& image() const { return image_; }
   bool is_translucent() const { return is_translucent_; }
+  /// For the renderer.
+  MipmapCache& cache() const { return *cache_; }
 
  private:
-  std::vector<Size> levels_;
-  std::array<std::int32_t, 16> first_columns_{};
-  Buffer<Column> columns_;
+  Image image_;
   bool is_translucent_ = false;
+  std::unique_ptr<MipmapCache> cache_;
 };
 
 enum class Wrap : std::uint8_t { repeat, clamp, mirror };
@@ -51,6 +41,8 @@ struct TextureMap {
   MipFilter mip = MipFilter::linear;
   int uv_set = 0;
   glm::mat3x2 texture_from_uv{1};
+
+  bool operator==(const TextureMap&) const = default;
 };
 
 }  // namespace pinhole

@@ -1,6 +1,6 @@
 #include "canvas/canvas_renderer.hpp"
 
-#include "core/kernels.hpp"
+#include "simd/kernels.hpp"
 
 #include <hwy/highway.h>
 
@@ -8,9 +8,9 @@
 #include <atomic>
 #include <numeric>
 
+#include "base/parallel.hpp"
 #include "canvas/point_marks.hpp"
 #include "canvas/tile_painter.hpp"
-#include "core/parallel.hpp"
 #include "strokes/stroke_marks.hpp"
 
 namespace pinhole {

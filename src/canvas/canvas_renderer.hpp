@@ -3,9 +3,9 @@
 #include <deque>
 
 #include "canvas/piece_bin.hpp"
-#include "core/draw_list.hpp"
 #include "pinhole/image.hpp"
 #include "pinhole/simd.hpp"
+#include "pipeline/draw_list.hpp"
 
 namespace pinhole {
 

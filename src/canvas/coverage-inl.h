@@ -12,7 +12,7 @@
 #define PINHOLE_CANVAS_COVERAGE_INL_H
 #endif
 
-#include "core/kernels.hpp"
+#include "simd/kernels.hpp"
 
 #include <hwy/highway.h>
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/fail.hpp"
+#include "base/fail.hpp"
 
 namespace pinhole {
 

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "geometry/mark.hpp"
 #include "pinhole/image.hpp"
+#include "pipeline/mark.hpp"
 
 namespace pinhole {
 

@@ -1,7 +1,7 @@
 #include "canvas/point_marks.hpp"
 
-#include "core/parallel.hpp"
-#include "geometry/projection-inl.h"
+#include "base/parallel.hpp"
+#include "pipeline/projection-inl.h"
 #include "strokes/mark_writer.hpp"
 
 namespace pinhole {

@@ -4,7 +4,7 @@
 #include <bit>
 #include <memory>
 
-#include "core/kernels.hpp"
+#include "simd/kernels.hpp"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "canvas/tile_painter.cpp"
 #include <hwy/foreach_target.h>

@@ -2,9 +2,9 @@
 #include <exception>
 #include <new>
 
-#include "cli/commands.hpp"
-#include "cli/console.hpp"
-#include "core/fail.hpp"
+#include "base/fail.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/shell/console.hpp"
 
 int main(int argc, char** argv) {
   using namespace pinhole::cli;

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <cstring>
 
-#include "core/fail.hpp"
-#include "core/parallel.hpp"
+#include "base/fail.hpp"
+#include "base/parallel.hpp"
 #include "diff/difference_image.hpp"
 #include "diff/edge_rule.hpp"
 #include "diff/perceptual.hpp"

@@ -1,6 +1,6 @@
 #include "diff/difference_image.hpp"
 
-#include "core/kernels.hpp"
+#include "simd/kernels.hpp"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "diff/difference_image.cpp"
 #include <hwy/foreach_target.h>

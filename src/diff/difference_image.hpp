@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "core/indexed_image.hpp"
+#include "image/indexed_image.hpp"
 #include "pinhole/compare.hpp"
 
 // A difference image's palette is 64 greys, from white down, and then these two colours.

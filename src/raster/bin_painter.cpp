@@ -6,8 +6,8 @@
 #include <numeric>
 #include <tuple>
 
-#include "raster/draw_tile.hpp"
-#include "raster/resolve_tile.hpp"
+#include "raster/cover/draw_tile.hpp"
+#include "raster/resolve/resolve_tile.hpp"
 
 namespace pinhole {
 namespace {

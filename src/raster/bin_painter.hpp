@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "pinhole/simd.hpp"
-#include "raster/bins.hpp"
+#include "raster/bin/bins.hpp"
 #include "raster/frame.hpp"
 #include "raster/tile.hpp"
 

@@ -3,10 +3,10 @@
 #include <cmath>
 #include <glm/matrix.hpp>
 
-#include "core/fail.hpp"
-#include "core/matrices.hpp"
+#include "base/fail.hpp"
+#include "base/matrices.hpp"
 #include "raster/frame.hpp"
-#include "raster/srgb-inl.h"
+#include "raster/shade/srgb-inl.h"
 
 namespace pinhole {
 namespace {

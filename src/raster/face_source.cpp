@@ -1,6 +1,6 @@
 #include "raster/face_source.hpp"
 
-#include "geometry/morton_order.hpp"
+#include "mesh/morton_order.hpp"
 
 namespace pinhole {
 
@@ -17,18 +17,19 @@ bool has_faces(const Draw& draw) {
 Shader shader_for(const Draw& draw, bool any_positional_lamp) {
   if (only_hides(draw)) return {};
   const Surface& surface = draw.surface;
-  Shader shader{.has_colors = draw.mesh->has_colors(), .texture = surface.texture};
-  if (surface.alpha_cutoff) {
+  const Material& material = *surface.material;
+  Shader shader{.has_colors = draw.mesh->has_colors(), .texture = material.map(MapSlot::color)};
+  if (material.alpha_cutoff) {
     shader.cuts_alpha = true;
-    shader.alpha_cutoff = *surface.alpha_cutoff;
+    shader.alpha_cutoff = *material.alpha_cutoff;
   }
   if (surface.shading != Shading::unlit) {
     shader.lit = true;
-    shader.has_positions = any_positional_lamp || surface.specular > 0;
-    shader.specular = surface.specular;
-    shader.shininess = surface.shininess;
-    shader.emissive = {surface.emissive.r, surface.emissive.g, surface.emissive.b};
-    shader.emissive_texture = surface.emissive_texture;
+    shader.has_positions = any_positional_lamp || material.specular > 0;
+    shader.specular = material.specular;
+    shader.shininess = material.shininess;
+    shader.emissive = {material.emissive.r, material.emissive.g, material.emissive.b};
+    shader.emissive_texture = material.map(MapSlot::emissive);
   }
   return shader;
 }

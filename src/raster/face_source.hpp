@@ -2,10 +2,10 @@
 
 #include <array>
 
-#include "core/draw_list.hpp"
-#include "geometry/clusters.hpp"
-#include "geometry/corner_attributes.hpp"
-#include "geometry/normals.hpp"
+#include "mesh/clusters.hpp"
+#include "mesh/corner_attributes.hpp"
+#include "mesh/normals.hpp"
+#include "pipeline/draw_list.hpp"
 #include "raster/shader.hpp"
 
 namespace pinhole {

@@ -4,7 +4,7 @@
 #include <glm/matrix.hpp>
 #include <map>
 
-#include "core/fail.hpp"
+#include "base/fail.hpp"
 #include "strokes/stroke_marks.hpp"
 
 namespace pinhole {

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/draw_list.hpp"
-#include "geometry/clipper.hpp"
+#include "pipeline/clipper.hpp"
+#include "pipeline/draw_list.hpp"
 #include "raster/face_source.hpp"
 #include "raster/sample_grid.hpp"
 

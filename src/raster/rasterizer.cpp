@@ -4,8 +4,8 @@
 
 #include <atomic>
 
-#include "core/parallel.hpp"
-#include "raster/bin_draw.hpp"
+#include "base/parallel.hpp"
+#include "raster/bin/bin_draw.hpp"
 #include "raster/bin_painter.hpp"
 
 namespace pinhole {

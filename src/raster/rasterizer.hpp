@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "core/draw_list.hpp"
 #include "pinhole/simd.hpp"
+#include "pipeline/draw_list.hpp"
 
 namespace pinhole {
 

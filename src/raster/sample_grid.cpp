@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "core/fail.hpp"
+#include "base/fail.hpp"
 
 namespace pinhole {
 namespace {

@@ -55,29 +55,30 @@ constexpr int offset_in_block(int block, int sample) {
          sample % kRowSamples;
 }
 
-/// Where a record's first quad lies in Tile::records, in words; see RecordLayout. Records are
-/// written a vector at a time, so the quads of one record lie a vector's lanes apart.
+/// Where a record's first vec4 lies in Tile::records, in words; see RecordLayout. Records are
+/// written a vector at a time, so the vec4s of one record lie a vector's lanes apart.
 using RecordId = std::int32_t;
 /// The background in the opaque samples, and "nothing" in a translucent layer.
 inline constexpr RecordId kNoRecord = 0;
 inline constexpr float kNoDepth = -std::numeric_limits<float>::infinity();
 
-/// A large primitive, as the blocks that it covers completely know it. The first is the background.
-struct Sheet {
+/// A block's cover is the primitive that lies over all its samples. This is all that is needed to
+/// write those samples out later. The first cover of a tile is the background.
+struct BlockCover {
   float x, y, depth, per_x, per_y, nearest;  ///< Its DepthPlane.
   RecordId record;
 };
-using SheetIndex = std::int32_t;
-inline constexpr SheetIndex kBackgroundSheet = 0;
-inline constexpr SheetIndex kOpenBlock = -1;
+using CoverIndex = std::int32_t;
+inline constexpr CoverIndex kBackgroundCover = 0;
+inline constexpr CoverIndex kOpenBlock = -1;
 
-/// The nearest primitive at each sample. A block that one sheet covers only names it. The samples
-/// of a block are written out, and it is "open", once anything else needs them.
+/// The nearest primitive at each sample. A block inside one primitive only names that cover. The
+/// samples of a block are written out, and it is "open", once anything else needs them.
 struct Visibility {
-  alignas(64) std::array<SheetIndex, kTileBlocks> sheet;
+  alignas(64) std::array<CoverIndex, kTileBlocks> cover;
   /// No sample of the block is behind this.
   alignas(64) std::array<float, kTileBlocks> farthest;
-  /// For a block that is not open: no sample is in front of this, and the sheet's order.
+  /// For a block that is not open: no sample is in front of this, and the cover's order.
   alignas(64) std::array<float, kTileBlocks> nearest;
   alignas(64) std::array<std::int32_t, kTileBlocks> order;
 
@@ -85,9 +86,9 @@ struct Visibility {
   alignas(64) std::array<RecordId, kTileSamples> record;
 };
 
-/// A translucent sheet over a block that is not open.
-struct Veil {
-  SheetIndex sheet;
+/// A translucent cover over a block that is not open.
+struct TranslucentCover {
+  CoverIndex cover;
   std::int32_t order;
   float farthest;
   float nearest;
@@ -103,15 +104,15 @@ struct Tile {
 
   Buffer<float> records;
   RecordId records_used;
-  std::vector<Sheet> sheets;
+  std::vector<BlockCover> covers;
 
   Visibility opaque;
   /// One translucent stroke at a time, so that its overlaps count once.
   Visibility stroke;
 
-  std::array<std::vector<Veil>, kTileBlocks> veils;  ///< Nearest first.
-  std::vector<LayerStack> layers;                    ///< One for each vector of samples.
-  std::size_t translucent_bytes = 0;                 ///< In both.
+  std::array<std::vector<TranslucentCover>, kTileBlocks> translucent_covers;  ///< Nearest first.
+  std::vector<LayerStack> layers;     ///< One for each vector of samples.
+  std::size_t translucent_bytes = 0;  ///< In both.
 
   std::bitset<kTileSamples / 4> unsorted_layers;  ///< By stack; no vector has under four lanes.
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/fail.hpp"
+#include "base/fail.hpp"
 #include "render/frame_renderer.hpp"
 #include "render/lettering.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/fail.hpp"
 #include "canvas/canvas_renderer.hpp"
-#include "core/fail.hpp"
 #include "raster/rasterizer.hpp"
 
 namespace pinhole {

@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "core/draw_list.hpp"
 #include "pinhole/image.hpp"
 #include "pinhole/simd.hpp"
+#include "pipeline/draw_list.hpp"
 
 namespace pinhole {
 

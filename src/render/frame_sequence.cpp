@@ -11,7 +11,7 @@
 #include <thread>
 #include <vector>
 
-#include "core/fail.hpp"
+#include "base/fail.hpp"
 
 namespace pinhole {
 namespace {
@@ -33,8 +33,8 @@ bool has_frames_for_every_thread(std::size_t frames, std::size_t in_flight) {
 }
 
 /// What one frame is drawn with.
-struct Easel {
-  explicit Easel(Simd simd) : renderer(simd) {}
+struct Workspace {
+  explicit Workspace(Simd simd) : renderer(simd) {}
 
   FrameRenderer renderer;
   RenderedFrame frame;
@@ -42,34 +42,34 @@ struct Easel {
   std::thread::id user = std::this_thread::get_id();
 };
 
-/// Gives a thread the easel that it had before, unless there are more threads than easels.
-class EaselPool {
+/// Gives a thread the workspace that it had before, unless there are more threads than workspaces.
+class WorkspacePool {
  public:
-  EaselPool(Simd simd, std::size_t most) : simd_(simd), unmade_(most) {}
+  WorkspacePool(Simd simd, std::size_t most) : simd_(simd), unmade_(most) {}
 
-  std::unique_ptr<Easel> take() {
+  std::unique_ptr<Workspace> take() {
     const std::lock_guard lock(mutex_);
-    const auto own = std::ranges::find(idle_, std::this_thread::get_id(), &Easel::user);
+    const auto own = std::ranges::find(idle_, std::this_thread::get_id(), &Workspace::user);
     if (own == idle_.end() && (unmade_ > 0 || idle_.empty())) {
       --unmade_;
-      return std::make_unique<Easel>(simd_);
+      return std::make_unique<Workspace>(simd_);
     }
     if (own != idle_.end()) own->swap(idle_.back());
-    std::unique_ptr<Easel> easel = std::move(idle_.back());
+    std::unique_ptr<Workspace> workspace = std::move(idle_.back());
     idle_.pop_back();
-    return easel;
+    return workspace;
   }
 
-  void give_back(std::unique_ptr<Easel> easel) {
+  void give_back(std::unique_ptr<Workspace> workspace) {
     const std::lock_guard lock(mutex_);
-    idle_.push_back(std::move(easel));
+    idle_.push_back(std::move(workspace));
   }
 
  private:
   Simd simd_;
   std::ptrdiff_t unmade_;
   std::mutex mutex_;
-  std::vector<std::unique_ptr<Easel>> idle_;
+  std::vector<std::unique_ptr<Workspace>> idle_;
 };
 
 /// An exception must not reach TBB, which would cancel the loops within the other frames in flight
@@ -80,7 +80,7 @@ class Pipeline {
       : scene_(scene),
         sequence_(sequence),
         slots_(frames_in_flight(scene.size())),
-        easels_(simd, slots_.size()),
+        workspaces_(simd, slots_.size()),
         is_one_thread_a_frame_(
             has_frames_for_every_thread(sequence.moments.size(), slots_.size())) {}
 
@@ -111,23 +111,24 @@ class Pipeline {
   /// Frames leave in order, so those in flight have consecutive places.
   Slot& slot_of(std::size_t index) { return slots_[index % slots_.size()]; }
 
-  void draw(Moment moment, Easel& easel) const {
+  void draw(Moment moment, Workspace& workspace) const {
     naming(fmt::format("{}: frame {:.10g}", sequence_.label, moment.frame), [&] {
-      scene_.evaluate(moment, easel.frame.list);
-      easel.frame.report = easel.renderer.render(easel.frame.list, easel.frame.image);
+      scene_.evaluate(moment, workspace.frame.list);
+      workspace.frame.report =
+          workspace.renderer.render(workspace.frame.list, workspace.frame.image);
     });
   }
 
   std::size_t produce(std::size_t index) {
     try {
-      std::unique_ptr<Easel> easel = easels_.take();
-      easel->frame.index = index;
+      std::unique_ptr<Workspace> workspace = workspaces_.take();
+      workspace->frame.index = index;
       const auto work = [&] {
-        draw(sequence_.moments[index], *easel);
-        sequence_.encode(easel->frame, slot_of(index).encoded);
+        draw(sequence_.moments[index], *workspace);
+        sequence_.encode(workspace->frame, slot_of(index).encoded);
       };
-      is_one_thread_a_frame_ ? easel->one_thread.execute(work) : work();
-      easels_.give_back(std::move(easel));
+      is_one_thread_a_frame_ ? workspace->one_thread.execute(work) : work();
+      workspaces_.give_back(std::move(workspace));
     } catch (...) {
       slot_of(index).failure = std::current_exception();
       is_stopping_ = true;
@@ -149,7 +150,7 @@ class Pipeline {
   const PreparedScene& scene_;
   const FrameSequence& sequence_;
   std::vector<Slot> slots_;
-  EaselPool easels_;
+  WorkspacePool workspaces_;
   bool is_one_thread_a_frame_;
   std::atomic<bool> is_stopping_ = false;
   std::exception_ptr first_failure_;

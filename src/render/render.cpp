@@ -1,7 +1,7 @@
 #include "pinhole/render.hpp"
 
-#include "core/fail.hpp"
-#include "core/parallel.hpp"
+#include "base/fail.hpp"
+#include "base/parallel.hpp"
 #include "render/frame_renderer.hpp"
 #include "scene/prepared_scene.hpp"
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "core/draw_list.hpp"
+#include "pipeline/draw_list.hpp"
 
 // What there is to tell users about a draw list.
 namespace pinhole {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/fail.hpp"
-#include "scene/camera_program.hpp"
-#include "scene/clips.hpp"
-#include "scene/light_program.hpp"
+#include "base/fail.hpp"
+#include "scene/camera/compiled_camera.hpp"
+#include "scene/compiled_lights.hpp"
+#include "scene/objects/clips.hpp"
 
 namespace pinhole {
 namespace {
@@ -38,7 +38,7 @@ std::optional<double> duration_of(const Scene& scene) {
     fail("animation.fps: must be above 0 and at most {:g}, not {:g}", kMaxFps, scene.fps);
   }
   std::optional<double> duration = scene.duration;
-  if (!duration) duration = longest_clip(scene.objects, Place("objects"));
+  if (!duration) duration = longest_clip(scene.objects, KeyPath("objects"));
   if (!duration && scene.camera.turntable) duration = kTurntableSeconds;
   if (duration && !(*duration > 0)) {
     fail("animation.duration: must be above 0, not {:g}", *duration);
@@ -74,7 +74,7 @@ struct PreparedScene::Parts {
         renderer(scene.renderer),
         fps(scene.fps),
         duration(compiler.vocabulary.duration),
-        background(scene.background, compiler, Place("background")),
+        background(scene.background, compiler, KeyPath("background")),
         camera(scene.camera, compiler),
         lights(scene.lights, compiler),
         objects(scene.objects, compiler, style_defaults(scene)),
@@ -110,8 +110,8 @@ struct PreparedScene::Parts {
   double fps;
   std::optional<double> duration;
   PaintFormula background;
-  CameraProgram camera;
-  LightProgram lights;
+  CompiledCamera camera;
+  CompiledLights lights;
   ObjectTree objects;
   bool uses_time;
   std::vector<Moment> survey_moments;

@@ -4,9 +4,9 @@
 #include <memory>
 #include <optional>
 
-#include "core/draw_list.hpp"
 #include "pinhole/scene.hpp"
-#include "scene/moment.hpp"
+#include "pipeline/draw_list.hpp"
+#include "scene/values/moment.hpp"
 
 namespace pinhole {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <glm/geometric.hpp>
 
-#include "core/mesh_cache.hpp"
-#include "geometry/weld.hpp"
+#include "mesh/mesh_cache.hpp"
+#include "mesh/weld.hpp"
 
 namespace pinhole {
 namespace {

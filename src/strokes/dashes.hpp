@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <span>
 
-#include "core/draw_list.hpp"
+#include "pipeline/draw_list.hpp"
 
 namespace pinhole {
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "core/parallel.hpp"
+#include "base/parallel.hpp"
 #include "pinhole/mesh.hpp"
 #include "pinhole/style.hpp"
 

@@ -5,9 +5,9 @@
 #include <glm/mat3x3.hpp>
 #include <glm/matrix.hpp>
 
-#include "core/mesh_cache.hpp"
-#include "core/portable_math.hpp"
-#include "geometry/weld.hpp"
+#include "base/portable_math.hpp"
+#include "mesh/mesh_cache.hpp"
+#include "mesh/weld.hpp"
 
 namespace pinhole {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/clip_matrix.hpp"
+#include "pipeline/clip_matrix.hpp"
 #include "strokes/edges.hpp"
 
 namespace pinhole {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <glm/geometric.hpp>
 
-#include "geometry/convex_polygon.hpp"
+#include "pipeline/convex_polygon.hpp"
 
 namespace pinhole {
 namespace {

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/kernels.hpp"
+#include "simd/kernels.hpp"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "strokes/plain_edges.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "geometry/projection-inl.h"
+#include "pipeline/projection-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/parallel.hpp"
+#include "base/parallel.hpp"
 #include "strokes/chains.hpp"
 #include "strokes/dashes.hpp"
 #include "strokes/edges.hpp"

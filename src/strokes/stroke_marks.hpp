@@ -4,10 +4,10 @@
 #include <functional>
 #include <span>
 
-#include "core/draw_list.hpp"
-#include "geometry/clip_matrix.hpp"
-#include "geometry/mark.hpp"
 #include "pinhole/simd.hpp"
+#include "pipeline/clip_matrix.hpp"
+#include "pipeline/draw_list.hpp"
+#include "pipeline/mark.hpp"
 
 namespace pinhole {
 

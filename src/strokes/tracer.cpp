@@ -4,27 +4,27 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
-#include "geometry/projection-inl.h"
+#include "pipeline/projection-inl.h"
 
 namespace pinhole {
 namespace {
 
 template <class T>
-PathPoint project(const Clip<T>& clip, glm::vec4 tint, Size size) {
+PathPoint project(const ClipPoint<T>& clip, glm::vec4 tint, Size size) {
   const auto ndc = HWY_NAMESPACE::divide_by_w(clip);
   const auto screen = HWY_NAMESPACE::map_to_screen(ndc, size);
   return {{screen.x, screen.y}, ndc.depth, clip.w, tint};
 }
 
 /// Keeps a point in the eye's own plane, where w is 0, at a finite place.
-PathPoint project_in_double(Clip<double> clip, glm::vec4 tint, Size size) {
+PathPoint project_in_double(ClipPoint<double> clip, glm::vec4 tint, Size size) {
   constexpr double kLeastW = 1e-60;
   clip.w = std::max(clip.w, kLeastW);
   return project(clip, tint, size);
 }
 
 struct CutEnd {
-  Clip<double> clip;
+  ClipPoint<double> clip;
   glm::vec4 tint;
 };
 
@@ -37,10 +37,10 @@ bool cut_at_plane(CutEnd& first, CutEnd& second, const Distance& distance_inside
   CutEnd& outside = first_is_inside ? second : first;
   const double margin = distance_inside(inside.clip);
   const double share = margin / (margin - distance_inside(outside.clip));
-  const auto mix = [&](double Clip<double>::*part) {
+  const auto mix = [&](double ClipPoint<double>::*part) {
     return inside.clip.*part + (outside.clip.*part - inside.clip.*part) * share;
   };
-  using C = Clip<double>;
+  using C = ClipPoint<double>;
   outside = {{mix(&C::x), mix(&C::y), mix(&C::depth), mix(&C::w)},
              inside.tint + (outside.tint - inside.tint) * static_cast<float>(share)};
   return true;
@@ -70,8 +70,8 @@ void Tracer::draw(const Vertex& from, const Vertex& to, std::size_t number, bool
   if (!from.is_inside || !to.is_inside) {
     CutEnd first{from.clip, start.tint};
     CutEnd second{to.clip, stop.tint};
-    const auto inside_near = [](const Clip<double>& clip) { return clip.w - clip.depth; };
-    const auto inside_far = [](const Clip<double>& clip) { return clip.depth; };
+    const auto inside_near = [](const ClipPoint<double>& clip) { return clip.w - clip.depth; };
+    const auto inside_far = [](const ClipPoint<double>& clip) { return clip.depth; };
     if (!cut_at_plane(first, second, inside_near) || !cut_at_plane(first, second, inside_far)) {
       return;
     }

@@ -22,7 +22,7 @@ class Tracer {
 
  private:
   struct Vertex {
-    Clip<double> clip;
+    ClipPoint<double> clip;
     bool is_inside;
     PathPoint point;  ///< Only its tint, unless it is inside.
   };

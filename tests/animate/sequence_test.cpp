@@ -4,7 +4,7 @@
 #include <chrono>
 #include <thread>
 
-#include "core/fail.hpp"
+#include "base/fail.hpp"
 #include "io/video/video_format.hpp"
 #include "pinhole/render.hpp"
 #include "render/frame_sequence.hpp"

@@ -9,12 +9,6 @@
 namespace pinhole::test {
 namespace {
 
-bool has_ffmpeg() {
-  if (run(TemporaryFolder(), "command -v ffmpeg && command -v ffprobe").status == 0) return true;
-  fmt::print("SKIPPED: a test needs ffmpeg and ffprobe\n");
-  return false;
-}
-
 /// "width,height,rate,frames".
 std::string probe(const Studio& studio, const std::string& file) {
   return studio.sh(
@@ -82,8 +76,8 @@ TEST_CASE("an APNG loops, numbers its chunks, and shows its first frame to plain
   CHECK((libpng_samples(as_bytes(file)) == libpng_samples(as_bytes(read_text(studio / "4.png")))));
 }
 
-TEST_CASE("an APNG is lossless, even where only later frames have alpha") {
-  if (!has_ffmpeg()) return;
+TEST_CASE("an APNG is lossless, even where only later frames have alpha" *
+          needs_program("ffmpeg")) {
   const Studio studio;
   studio.write(
       "fade.json",
@@ -94,8 +88,8 @@ TEST_CASE("an APNG is lossless, even where only later frames have alpha") {
   }
 }
 
-TEST_CASE("ffprobe reads every container's size, rate and count, under any name") {
-  if (!has_ffmpeg()) return;
+TEST_CASE("ffprobe reads every container's size, rate and count, under any name" *
+          needs_program("ffmpeg")) {
   const Studio studio;
   for (const std::string extension : {"apng", "y4m", "gif", "MP4", "webm"}) {
     const std::string name = "'-a:b %03d $(x);." + extension + "'";
@@ -112,8 +106,8 @@ TEST_CASE("ffprobe reads every container's size, rate and count, under any name"
             "color_transfer,color_primaries even.mp4") == "yuv420p,tv,bt709,iec61966-2-1,bt709\n");
 }
 
-TEST_CASE("videos keep colours, and show transparency or lay it over white") {
-  if (!has_ffmpeg()) return;
+TEST_CASE("videos keep colours, and show transparency or lay it over white" *
+          needs_program("ffmpeg")) {
   const Studio studio;
   // Three bars, 16 pixels each: opaque, translucent and empty. After frame 0 the first one is gone.
   studio.write("bars.json", R"json({"size": [48, 16], "background": "transparent",
@@ -140,8 +134,8 @@ TEST_CASE("videos keep colours, and show transparency or lay it over white") {
   }
 }
 
-TEST_CASE("a transparent GIF loses no pixel, and no frame shows through a later one") {
-  if (!has_ffmpeg()) return;
+TEST_CASE("a transparent GIF loses no pixel, and no frame shows through a later one" *
+          needs_program("ffmpeg")) {
   const Studio studio;
   // A small shape jumps about, and in frame 20 another covers everything.
   studio.write("jump.json", R"json({"size": [24, 16], "samples": 1, "background": "transparent",
@@ -161,8 +155,7 @@ TEST_CASE("a transparent GIF loses no pixel, and no frame shows through a later 
   CHECK(changed == std::vector<std::size_t>{21 * 24 * 16 - 1});  // The covered frame's last pixel.
 }
 
-TEST_CASE("a GIF's palette holds a colour that a single frame shows") {
-  if (!has_ffmpeg()) return;
+TEST_CASE("a GIF's palette holds a colour that a single frame shows" * needs_program("ffmpeg")) {
   const Studio studio;
   studio.write(
       "flash.json",
@@ -186,10 +179,15 @@ TEST_CASE("an ffmpeg that is absent or fails gives an error and spares the earli
                                  std::filesystem::perms::owner_all);
     studio.refuses(animate, words);
   }
-  if (has_ffmpeg()) {
-    studio.refuses("ulimit -f 2; pinhole animate spin.json --size 200x200 -o f/a.mp4",
-                   "ffmpeg failed");
-  }
+  CHECK(studio.files("f") == "a.mp4");
+  CHECK(read_text(studio / "f/a.mp4") == "earlier");
+}
+
+TEST_CASE("a failure of the real ffmpeg is reported" * needs_program("ffmpeg")) {
+  const Studio studio;
+  studio.write("f/a.mp4", "earlier");
+  studio.refuses("ulimit -f 2; pinhole animate spin.json --size 200x200 -o f/a.mp4",
+                 "ffmpeg failed");
   CHECK(studio.files("f") == "a.mp4");
   CHECK(read_text(studio / "f/a.mp4") == "earlier");
 }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/parallel.hpp"
 #include "canvas/canvas_renderer.hpp"
-#include "core/parallel.hpp"
 #include "support/draw_lists.hpp"
 #include "support/true_stroke.hpp"
 

@@ -148,10 +148,9 @@ TEST_CASE("perceptual counts on GPU renders are those that pixelmatch 7.2 gave")
   }
 }
 
-TEST_CASE("perceptual counts on pixelmatch's own pairs") {
+TEST_CASE("perceptual counts on pixelmatch's own pairs" * needs_shared("data/diffpairs")) {
   const auto folder = shared_path("data/diffpairs");
-  if (!folder) return;
-  std::istringstream table(read_text(*folder / "expected.tsv"));
+  std::istringstream table(read_text(folder / "expected.tsv"));
   std::string first, second, width, height, options, rest;
   std::uint64_t expected = 0, measured = 0, at_default = 0;
   int rows = 0;
@@ -159,8 +158,8 @@ TEST_CASE("perceptual counts on pixelmatch's own pairs") {
                                           expected >> measured >> at_default) {
     const std::string_view key = "{\"threshold\":";
     const double threshold = options.starts_with(key) ? std::stod(options.substr(key.size())) : 0.1;
-    const StoredImage a = load_png(*folder / first);
-    const StoredImage b = load_png(*folder / second);
+    const StoredImage a = load_png(folder / first);
+    const StoredImage b = load_png(folder / second);
     INFO(first, " ", second, " ", options);
     CHECK(compare_images(a, b, {.perceptual = threshold}).differing_pixels == expected);
     CHECK(compare_images(a, b, {.perceptual = 0.1}).differing_pixels == at_default);

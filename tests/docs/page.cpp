@@ -4,7 +4,7 @@
 #include <cctype>
 #include <sstream>
 
-#include "core/fail.hpp"
+#include "base/fail.hpp"
 #include "support/paths.hpp"
 
 namespace pinhole::test {

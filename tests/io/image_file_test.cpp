@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/parallel.hpp"
+#include "base/parallel.hpp"
 #include "io/images/huffman.hpp"
 #include "io/images/indexed_png.hpp"
 #include "io/images/png_compress.hpp"
@@ -142,11 +142,10 @@ TEST_CASE("libpng reads back a picture with a palette, at any width") {
   }
 }
 
-TEST_CASE("PngSuite decodes as in libpng") {
+TEST_CASE("PngSuite decodes as in libpng" * needs_shared("data/pngsuite")) {
   const auto suite = shared_path("data/pngsuite");
-  if (!suite) return;
   int count = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(*suite)) {
+  for (const auto& entry : std::filesystem::directory_iterator(suite)) {
     if (entry.path().extension() != ".png") continue;
     INFO(entry.path().string());
     CHECK(agrees_with_libpng(load_png(entry.path()), read_file(entry.path(), 1 << 20)));

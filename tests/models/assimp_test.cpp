@@ -63,7 +63,7 @@ TEST_CASE("Assimp: COLLADA with a transform, a colour and a texture") {
 </visual_scene></library_visual_scenes><scene><instance_visual_scene url="#w"/></scene></COLLADA>)"));
   CHECK(corners_of(model.parts) ==
         Corners{{5, 0, 0}, {6, 0, 0}, {5, 1, 0}, {0, 0, 0}, {1, 0, 0}, {0, 1, 0}});
-  CHECK(model.parts.at(0).material->texture);
+  CHECK(model.parts.at(0).material->map(MapSlot::color));
   CHECK(model.parts.at(1).material->color == Color{0, 0, 1});
   CHECK(model.files.size() == 2);
 }
@@ -87,11 +87,10 @@ std::size_t triangles_by_assimp(const std::filesystem::path& path) {
   return triangles;
 }
 
-TEST_CASE("real models have as many triangles as Assimp finds") {
+TEST_CASE("real models have as many triangles as Assimp finds" * needs_shared("data")) {
   const auto data = shared_path("data");
-  if (!data) return;
   int models = 0;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(*data)) {
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(data)) {
     const std::string path = entry.path().string();
     if (!is_model_file(path)) continue;
     INFO(path);

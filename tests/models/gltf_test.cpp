@@ -169,11 +169,11 @@ TEST_CASE("glTF: textures with samplers, transforms and their own UV sets") {
           {"KHR_texture_transform": {"texCoord": 1, "offset": [5, 5], "scale": [2, 3], "rotation": 1.5707963268}}}}})");
   const Model model = load_model(folder.write("a.glb", gltf.glb()));
   CHECK(model.warnings.empty());
-  const TextureMap base = model.parts[0].material->texture.value_or(TextureMap{});
-  const TextureMap glow = model.parts[0].material->emissive_texture.value_or(TextureMap{});
+  const TextureMap base = model.parts[0].material->maps.at(MapSlot::color);
+  const TextureMap glow = model.parts[0].material->maps.at(MapSlot::emissive);
   REQUIRE((base.texture != nullptr && glow.texture != nullptr));
-  CHECK(base.texture->texel(0, 0, 0) == kRed);
-  CHECK(glow.texture->texel(0, 0, 0) == kBlue);
+  CHECK(base.texture->image().at(0, 0) == kRed);
+  CHECK(glow.texture->image().at(0, 0) == kBlue);
   CHECK(only_mesh(model).uvs[base.uv_set][0] == glm::vec2(2));
   CHECK(only_mesh(model).uvs[glow.uv_set][0] == glm::vec2(1));
   CHECK((base.wrap_u == Wrap::mirror && base.wrap_v == Wrap::clamp));

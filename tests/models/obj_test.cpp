@@ -140,9 +140,9 @@ TEST_CASE("MTL: names with spaces, backslashes and other letter case; options on
   const Material& wood = *model.parts[0].material;
   CHECK(wood.color == Color{0.5, 0.5, 0.5, 0.25});
   CHECK(wood.shininess == 50);
-  const TextureMap map = wood.texture.value_or(TextureMap{});
+  const TextureMap map = wood.maps.at(MapSlot::color);
   REQUIRE(map.texture != nullptr);
-  CHECK(map.texture->texel(0, 0, 0) == kRed);
+  CHECK(map.texture->image().at(0, 0) == kRed);
   CHECK(map.wrap_u == Wrap::clamp);
   // The file's (1, 0.25) becomes (2.5, 1), and v is turned over on both sides.
   CHECK(map.texture_from_uv * glm::vec3(1, 0.75, 1) == glm::vec2(2.5, 0));
@@ -150,8 +150,7 @@ TEST_CASE("MTL: names with spaces, backslashes and other letter case; options on
   const Material& glowing = *model.parts[1].material;
   CHECK(!glowing.color);
   CHECK(glowing.emissive == glm::vec3(1));
-  CHECK((glowing.texture && glowing.emissive_texture &&
-         glowing.texture->texture == glowing.emissive_texture->texture));
+  CHECK(glowing.maps.at(MapSlot::color).texture == glowing.maps.at(MapSlot::emissive).texture);
 }
 
 TEST_CASE("MTL: what is missing, broken or no regular file warns by name and is left out") {
@@ -165,7 +164,7 @@ TEST_CASE("MTL: what is missing, broken or no regular file warns by name and is 
         load_model(folder.write("a.obj", vertices("mtllib empty.mtl m.mtl\nusemtl a\nf 1 2 3\n")));
     CHECK(warns(model, name));
     CHECK(model.parts[0].material->color == Color{1, 0, 0});
-    CHECK(!model.parts[0].material->texture);
+    CHECK(!model.parts[0].material->map(MapSlot::color));
   }
   CHECK(
       warns(load("a.obj", vertices("mtllib gone away.mtl\nusemtl a\nf 1 2 3\n")), "gone away.mtl"));

@@ -161,7 +161,7 @@ TEST_CASE("PLY: UVs on vertices or corners, textures and edges") {
                          "end_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2 6 0 0 0 0 0 0 1\n"
                          "3 0 1 2 6 0 0 1 .25 0 1 0\n")));
   REQUIRE(model.parts.size() == 2);
-  CHECK(model.parts[0].material->texture);
+  CHECK(model.parts[0].material->map(MapSlot::color));
   CHECK(model.parts[0].mesh->data().uvs[0][1] == glm::vec2(1, 0.75));
   CHECK(warns(model, "second.png"));
 }

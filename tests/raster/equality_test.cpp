@@ -72,21 +72,18 @@ class ListMaker {
     return mesh;
   }
 
-  const TextureMap* texture() {
+  TextureMap texture() {
     Image image(Size{random_.integer(1, 40), random_.integer(1, 40)}, Channels::rgba);
     const bool translucent = random_.chance(0.3);
     for (Rgba8& texel : image.pixels()) texel = to_rgba8(color(translucent));
-    const auto map = std::make_shared<TextureMap>(
-        TextureMap{std::make_shared<Texture>(image),
-                   one_of<Wrap>(3),
-                   one_of<Wrap>(3),
-                   one_of<Filter>(2),
-                   one_of<Filter>(2),
-                   one_of<MipFilter>(3),
-                   random_.integer(0, 1),
-                   {{real(-2, 2), 0.3F}, {0.1F, real(-2, 2)}, {0.5F, 0}}});
-    list_.owned.push_back(map);
-    return map.get();
+    return {std::make_shared<Texture>(image),
+            one_of<Wrap>(3),
+            one_of<Wrap>(3),
+            one_of<Filter>(2),
+            one_of<Filter>(2),
+            one_of<MipFilter>(3),
+            random_.integer(0, 1),
+            {{real(-2, 2), 0.3F}, {0.1F, real(-2, 2)}, {0.5F, 0}}};
   }
 
   void add_attributes(MeshData& mesh) {
@@ -104,11 +101,12 @@ class ListMaker {
     Surface& surface = draw.surface;
     surface.shading = one_of<Shading>(3);
     surface.cull = one_of<Cull>(3);
-    if (random_.chance(0.3)) surface.specular = real(0, 1);
-    if (random_.chance(0.4)) surface.texture = texture();
-    if (random_.chance(0.2)) surface.alpha_cutoff = real(0, 1);
-    if (random_.chance(0.2)) surface.emissive = {0.3, 0.1, 0.2};
-    if (random_.chance(0.2)) surface.emissive_texture = texture();
+    Material& material = add_material(list_, draw);
+    if (random_.chance(0.3)) material.specular = real(0, 1);
+    if (random_.chance(0.4)) material.maps[MapSlot::color] = texture();
+    if (random_.chance(0.2)) material.alpha_cutoff = real(0, 1);
+    if (random_.chance(0.2)) material.emissive = {0.3, 0.1, 0.2};
+    if (random_.chance(0.2)) material.maps[MapSlot::emissive] = texture();
     if (!random_.chance(0.3)) return;
 
     draw.fill = random_.chance(0.6);

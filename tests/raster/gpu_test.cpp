@@ -41,12 +41,9 @@ TEST_CASE("the example scenes match a GPU's pictures") {
   CHECK(checked == 22);
 }
 
-TEST_CASE("a lit OBJ model matches a GPU's pictures") {
-  if (!shared_path("data/models/spot")) return;
-  check_against_gpu(*shared_path("reference/spot.gpu1.png"), *shared_path("scenes/spot.json"), 0,
-                    1);
-  check_against_gpu(*shared_path("reference/spot.gpu4.png"), *shared_path("scenes/spot.json"), 0,
-                    4);
+TEST_CASE("a lit OBJ model matches a GPU's pictures" * needs_shared("data/models/spot")) {
+  check_against_gpu(shared_path("reference/spot.gpu1.png"), shared_path("scenes/spot.json"), 0, 1);
+  check_against_gpu(shared_path("reference/spot.gpu4.png"), shared_path("scenes/spot.json"), 0, 4);
 }
 
 }  // namespace pinhole::test

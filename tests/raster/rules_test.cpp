@@ -29,9 +29,7 @@ Color with_alpha(Color color, float alpha) {
 }
 
 void add_texture(DrawList& list, const Image& image) {
-  const auto map = std::make_shared<TextureMap>(TextureMap{std::make_shared<Texture>(image)});
-  list.owned.push_back(map);
-  list.draws.back().surface.texture = map.get();
+  add_material(list, list.draws.back()).maps[MapSlot::color] = {std::make_shared<Texture>(image)};
 }
 
 }  // namespace
@@ -137,8 +135,9 @@ TEST_CASE("a highlight follows the cosine to the power of the shininess") {
   for (const float shininess : {8.0F, 32.0F, 200.0F}) {
     DrawList list = pixel_space({1, 1}, 1);
     list.lighting.lamps = {{{0.28, 0, 0.96}, false, glm::vec3(1)}};
-    add_draw(list, rectangle(-1, -1, 2, 2), kBlack).surface = {kBlack, Shading::flat, Cull::none,
-                                                               0.5F, shininess};
+    Draw& draw = add_draw(list, rectangle(-1, -1, 2, 2), kBlack);
+    draw.surface.shading = Shading::flat;
+    add_material(list, draw) = {.specular = 0.5F, .shininess = shininess};
     const double expected = 0.5 * 0.96 * std::pow(std::cos(std::acos(0.96) / 2), shininess);
     CHECK(std::abs(render_fast(list).at(0, 0).r - 255 * srgb_from_linear(expected)) < 2.5);
   }

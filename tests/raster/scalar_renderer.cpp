@@ -4,8 +4,8 @@
 #include <cmath>
 #include <set>
 
-#include "core/parallel.hpp"
-#include "geometry/projection-inl.h"
+#include "base/parallel.hpp"
+#include "pipeline/projection-inl.h"
 #include "raster/scalar_shading.hpp"
 #include "strokes/stroke_marks.hpp"
 
@@ -142,7 +142,7 @@ class ScalarRenderer {
     std::vector<ClippedTriangle> parts;
     for (std::size_t place = 0; place < faces.clusters->positions.size() * kPacketSize; ++place) {
       if (place > 0 && faces.triangles[place] == faces.triangles[place - 1]) continue;  // Padding.
-      std::array<Clip<float>, 3> clip{};
+      std::array<ClipPoint<float>, 3> clip{};
       for (int k = 0; k < 3; ++k) {
         const glm::vec3 position = mesh.positions[mesh.triangles[faces.triangles[place]][k]];
         clip[k] = transform(frame_.states[draw].clip_from_mesh, position.x, position.y, position.z);
@@ -216,7 +216,8 @@ class ScalarRenderer {
     const DrawState& state = frame_.states[index];
     for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
       const glm::vec3 position = mesh.positions[vertex];
-      const Clip<float> clip = transform(state.clip_from_mesh, position.x, position.y, position.z);
+      const ClipPoint<float> clip =
+          transform(state.clip_from_mesh, position.x, position.y, position.z);
       if (list_.view.clips_depth && !(clip.depth >= 0 && clip.depth <= clip.w)) continue;
       const auto ndc = divide_by_w(clip);
       const auto [x, y] = map_to_screen(ndc, list_.size);

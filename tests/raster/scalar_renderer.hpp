@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/draw_list.hpp"
+#include "pipeline/draw_list.hpp"
 
 namespace pinhole::test {
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "raster/srgb-inl.h"
+#include "image/mipmaps.hpp"
+#include "pipeline/projection-inl.h"
+#include "raster/shade/srgb-inl.h"
 
 namespace pinhole::test {
 namespace {
@@ -84,7 +86,8 @@ int texel_position(float coordinate, int side, Wrap mode, bool nearest) {
 }
 
 glm::vec4 sample(const TextureMap& map, const Varying& uv) {
-  const auto& levels = map.texture->levels();
+  const Mipmaps& mipmaps = mipmaps_of(*map.texture);
+  const auto& levels = mipmaps.levels();
   const glm::vec2 size(levels[0].width, levels[0].height);
   const glm::vec2 along_x = glm::vec2(uv.per_x) * size;
   const glm::vec2 along_y = glm::vec2(uv.per_y) * size;
@@ -101,8 +104,9 @@ glm::vec4 sample(const TextureMap& map, const Varying& uv) {
     const int x = texel_position(uv.value.x, side.width, map.wrap_u, nearest);
     const int y = texel_position(uv.value.y, side.height, map.wrap_v, nearest);
     const auto texel = [&](int right, int down) {
-      return glm::ivec4(as_levels(map.texture->texel(level, (x / 256 + right) % side.width,
-                                                     (y / 256 + down) % side.height)));
+      const int row = (y / 256 + down) % side.height;
+      const int place = row * (side.width + 2) + (x / 256 + right) % side.width + 1;
+      return glm::ivec4(as_levels(mipmaps.columns()[mipmaps.first_columns()[level] + place].lower));
     };
     return mix(mix(texel(0, 0), texel(0, 1), y % 256), mix(texel(1, 0), texel(1, 1), y % 256),
                x % 256);

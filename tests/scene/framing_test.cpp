@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
+#include "scene/camera/extents.hpp"
 #include "scene/evaluated.hpp"
-#include "scene/extents.hpp"
 #include "support/random.hpp"
 
 namespace pinhole::test {

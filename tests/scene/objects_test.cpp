@@ -4,11 +4,11 @@
 #include <glm/geometric.hpp>
 #include <numbers>
 
-#include "core/model.hpp"
-#include "core/parallel.hpp"
+#include "base/parallel.hpp"
+#include "model/model.hpp"
 #include "pinhole/image_io.hpp"
-#include "scene/builtin_meshes.hpp"
 #include "scene/evaluated.hpp"
+#include "scene/objects/builtin_meshes.hpp"
 #include "support/program.hpp"
 
 namespace pinhole::test {
@@ -146,9 +146,10 @@ TEST_CASE("each file is loaded once, relative to the scene") {
   const Evaluated loaded(scene);
   const std::vector<Draw>& draws = loaded.list.draws;
   CHECK(draws[0].mesh == draws[1].mesh);
-  CHECK(draws[2].surface.texture->texture == draws[3].surface.texture->texture);
+  CHECK(draws[2].surface.material->map(MapSlot::color)->texture ==
+        draws[3].surface.material->map(MapSlot::color)->texture);
   CHECK(draws[2].surface.color == kWhite);
-  CHECK(draws[3].surface.texture->mip == MipFilter::none);
+  CHECK(draws[3].surface.material->map(MapSlot::color)->mip == MipFilter::none);
 }
 
 TEST_CASE("the built-in solids are wound outward and have their true volumes") {

@@ -1,9 +1,9 @@
 #include "support/draw_lists.hpp"
 
-#include "core/parallel.hpp"
-#include "core/portable_math.hpp"
+#include "base/parallel.hpp"
+#include "base/portable_math.hpp"
 #include "render/frame_renderer.hpp"
-#include "scene/projections.hpp"
+#include "scene/camera/projections.hpp"
 
 namespace pinhole::test {
 
@@ -35,6 +35,13 @@ Draw& add_stroked(DrawList& list, MeshData mesh, Stroke stroke) {
   draw.fill = false;
   draw.stroke = std::move(stroke);
   return draw;
+}
+
+Material& add_material(DrawList& list, Draw& draw) {
+  const auto material = std::make_shared<Material>();
+  list.owned.push_back(material);
+  draw.surface.material = material.get();
+  return *material;
 }
 
 MeshData bumpy_ball(int rings, int sectors, Random& random) {

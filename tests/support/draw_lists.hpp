@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/draw_list.hpp"
 #include "pinhole/simd.hpp"
+#include "pipeline/draw_list.hpp"
 #include "support/random.hpp"
 
 // Draw lists built in code, for testing the renderers without the scene format.
@@ -17,6 +17,9 @@ Draw& add_draw(DrawList& list, MeshData mesh, const Color& color = kWhite);
 
 /// The same, with a stroke and no fill.
 Draw& add_stroked(DrawList& list, MeshData mesh, Stroke stroke);
+
+/// Gives a draw a material of its own, which the list owns.
+Material& add_material(DrawList& list, Draw& draw);
 
 /// A closed, bumpy ball of radius about 1, wound outward.
 MeshData bumpy_ball(int rings, int sectors, Random& random);

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "io/file.hpp"
+#include "os/file.hpp"
 #include "pinhole/stored_image.hpp"
 #include "support/random.hpp"
 

@@ -1,9 +1,10 @@
 #include "support/paths.hpp"
 
 #include <cstdlib>
+#include <sstream>
 
-#include "core/fail.hpp"
-#include "io/file.hpp"
+#include "base/fail.hpp"
+#include "os/file.hpp"
 
 namespace pinhole::test {
 namespace fs = std::filesystem;
@@ -16,11 +17,25 @@ fs::path program_path() {
   return PINHOLE_PROGRAM_PATH;
 }
 
-std::optional<fs::path> shared_path(std::string_view relative) {
-  const fs::path path = source_path("../shared") / relative;
-  if (fs::exists(path)) return path;
-  fmt::print("SKIPPED: a test needs ../shared/{}\n", relative);
-  return std::nullopt;
+fs::path shared_path(std::string_view relative) {
+  return source_path("../shared") / relative;
+}
+
+doctest::skip needs_file(const fs::path& path) {
+  return {!fs::exists(path)};
+}
+
+doctest::skip needs_shared(std::string_view relative) {
+  return needs_file(shared_path(relative));
+}
+
+doctest::skip needs_program(std::string_view name) {
+  const char* const path = std::getenv("PATH");
+  std::istringstream folders(path != nullptr ? path : "");
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    if (fs::exists(fs::path(folder) / name)) return {false};
+  }
+  return {true};
 }
 
 std::string read_text(const fs::path& path) {

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <doctest/doctest.h>
+
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -11,8 +12,13 @@ namespace pinhole::test {
 std::filesystem::path source_path(std::string_view relative);
 std::filesystem::path program_path();
 
-/// A path below ../shared, which is not part of the project. Prints SKIPPED where it is absent.
-std::optional<std::filesystem::path> shared_path(std::string_view relative);
+/// A path below ../shared, which is not part of the project.
+std::filesystem::path shared_path(std::string_view relative);
+
+// A test that lacks one of these counts as skipped: TEST_CASE("name" * needs_shared("data")).
+doctest::skip needs_file(const std::filesystem::path& path);
+doctest::skip needs_shared(std::string_view relative);
+doctest::skip needs_program(std::string_view name);
 
 std::string read_text(const std::filesystem::path& path);
 

@@ -3,7 +3,7 @@
 #include <glm/vec2.hpp>
 #include <vector>
 
-#include "core/draw_list.hpp"
+#include "pipeline/draw_list.hpp"
 #include "support/random.hpp"
 
 namespace pinhole::test {

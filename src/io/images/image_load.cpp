@@ -2,7 +2,7 @@
 #include <cstring>
 #include <memory>
 
-#include "core/fail.hpp"
+#include "base/fail.hpp"
 #include "io/images/png_reader.hpp"
 #include "pinhole/image_io.hpp"
 

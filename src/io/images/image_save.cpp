@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/fail.hpp"
-#include "core/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 #include "io/images/over_white.hpp"
 #include "io/images/png_chunks.hpp"
 #include "io/images/png_compress.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/indexed_image.hpp"
-#include "io/file.hpp"
+#include "image/indexed_image.hpp"
+#include "os/file.hpp"
 #include "pinhole/image_io.hpp"
 
 namespace pinhole {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/file.hpp"
+#include "os/file.hpp"
 #include "pinhole/image_io.hpp"
 
 namespace pinhole {

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/parallel.hpp"
+#include "base/parallel.hpp"
 #include "io/images/png_chunks.hpp"
 #include "io/images/png_matcher.hpp"
 

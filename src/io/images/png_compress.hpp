@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/indexed_image.hpp"
+#include "image/indexed_image.hpp"
 #include "pinhole/image.hpp"
 #include "pinhole/simd.hpp"
 

@@ -8,7 +8,7 @@
 #include <memory>
 #include <optional>
 
-#include "core/fail.hpp"
+#include "base/fail.hpp"
 #include "io/images/png_unfilter.hpp"
 
 namespace pinhole {

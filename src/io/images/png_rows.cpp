@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/kernels.hpp"
+#include "simd/kernels.hpp"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "io/images/png_rows.cpp"
 #include <hwy/foreach_target.h>

@@ -7,7 +7,7 @@
 #include <array>
 #include <cstring>
 
-#include "core/kernels.hpp"
+#include "simd/kernels.hpp"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "io/images/png_unfilter.cpp"
 #include <hwy/foreach_target.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model.hpp"
 #include "io/models/face_batch.hpp"
+#include "model/model.hpp"
 
 namespace pinhole {
 

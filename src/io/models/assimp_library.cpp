@@ -9,7 +9,7 @@
 #include <list>
 #include <mutex>
 
-#include "core/fail.hpp"
+#include "base/fail.hpp"
 
 namespace pinhole {
 namespace {

@@ -1,16 +1,16 @@
-#include "core/fail.hpp"
+#include "base/fail.hpp"
 #include "io/models/readers.hpp"
 
 #ifdef PINHOLE_ASSIMP
 #include <glm/gtc/type_ptr.hpp>
 
-#include "core/matrices.hpp"
-#include "core/polygon.hpp"
-#include "core/text.hpp"
+#include "base/matrices.hpp"
+#include "base/text.hpp"
 #include "io/models/assimp_library.hpp"
 #include "io/models/conventions.hpp"
 #include "io/models/origin.hpp"
 #include "io/models/text_cursor.hpp"
+#include "mesh/polygon.hpp"
 
 namespace pinhole {
 namespace {
@@ -103,9 +103,9 @@ class MaterialReader {
   }
 
   void want_texture(Material& material, const std::string& name) const {
-    material.texture = TextureMap{.wrap_u = wrap(AI_MATKEY_MAPPINGMODE_U_DIFFUSE(0)),
-                                  .wrap_v = wrap(AI_MATKEY_MAPPINGMODE_V_DIFFUSE(0))};
-    const TextureSlot slot{&material, &Material::texture};
+    material.maps[MapSlot::color] = TextureMap{.wrap_u = wrap(AI_MATKEY_MAPPINGMODE_U_DIFFUSE(0)),
+                                               .wrap_v = wrap(AI_MATKEY_MAPPINGMODE_V_DIFFUSE(0))};
+    const TextureSlot slot{&material, MapSlot::color};
     // An embedded image with no height is a whole file, as long as its width says.
     const aiTexture* const embedded = scene_.GetEmbeddedTexture(name.c_str());
     if (embedded == nullptr) return references_.want_texture_file(slot, name);

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/portable_math.hpp"
+#include "base/portable_math.hpp"
 
 namespace pinhole {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/fail.hpp"
-#include "core/model.hpp"
+#include "base/fail.hpp"
+#include "model/model.hpp"
 
 // Readings that several formats share, where files differ from each other or from our types.
 namespace pinhole {

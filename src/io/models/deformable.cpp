@@ -4,8 +4,8 @@
 #include <glm/matrix.hpp>
 #include <utility>
 
-#include "core/fail.hpp"
-#include "core/matrices.hpp"
+#include "base/fail.hpp"
+#include "base/matrices.hpp"
 #include "io/models/conventions.hpp"
 #include "io/models/origin.hpp"
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/polygon.hpp"
+#include "mesh/polygon.hpp"
 
 // OBJ and PLY share one list of vertices between materials, and can give each corner of a face a
 // UV or normal of its own. Threads read their faces into batches, which then become meshes.

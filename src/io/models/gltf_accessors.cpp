@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include "core/fail.hpp"
+#include "base/fail.hpp"
 #include "io/models/scalar.hpp"
 
 namespace pinhole {

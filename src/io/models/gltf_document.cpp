@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "core/fail.hpp"
-#include "core/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 #include "io/models/scalar.hpp"
 #include "io/models/text_cursor.hpp"
 

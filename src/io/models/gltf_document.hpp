@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "core/fail.hpp"
+#include "base/fail.hpp"
 #include "io/models/gltf_library.hpp"
 #include "io/models/references.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <charconv>
 
-#include "core/fail.hpp"
-#include "core/portable_math.hpp"
+#include "base/fail.hpp"
+#include "base/portable_math.hpp"
 #include "io/models/conventions.hpp"
 
 namespace pinhole {
@@ -121,7 +121,7 @@ GltfMaterial GltfMaterials::convert(const tinygltf::Material& source) {
                    material);
   if (base_texture.index != -1) {
     result.texcoords[0] = index_or(base_texture.transform, "texCoord", base_texture.texcoord);
-    want_texture(base_texture, 0, {&material, &Material::texture});
+    want_texture(base_texture, 0, {&material, MapSlot::color});
   }
   if (material.unlit) return result;
 
@@ -138,14 +138,14 @@ GltfMaterial GltfMaterials::convert(const tinygltf::Material& source) {
     const int texcoord = index_or(glow.transform, "texCoord", glow.texcoord);
     const int uv_set = texcoord == result.texcoords[0] ? 0 : 1;
     result.texcoords[uv_set] = texcoord;
-    want_texture(glow, uv_set, {&material, &Material::emissive_texture});
+    want_texture(glow, uv_set, {&material, MapSlot::emissive});
   }
   return result;
 }
 
 void GltfMaterials::want_texture(const TextureUse& use, int uv_set, TextureSlot slot) {
   const tinygltf::Texture& texture = item_at(document_.textures, use.index, "texture");
-  TextureMap& map = (slot.material->*slot.map).emplace();
+  TextureMap& map = slot.material->maps[slot.map];
   map.uv_set = uv_set;
   map.texture_from_uv = texture_from_uv(use.transform);
   if (texture.sampler != -1) {

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "core/fail.hpp"
+#include "base/fail.hpp"
 #include "io/models/conventions.hpp"
 #include "io/models/origin.hpp"
 

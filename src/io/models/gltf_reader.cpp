@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "core/fail.hpp"
+#include "base/fail.hpp"
 #include "io/models/gltf_primitive.hpp"
 #include "io/models/readers.hpp"
 #include "io/models/rig.hpp"

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/fail.hpp"
-#include "core/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 #include "io/models/face_batch.hpp"
 #include "io/models/text_cursor.hpp"
 
@@ -59,12 +59,12 @@ int MaterialLibrary::use(std::string_view name) {
 
   const auto& [definition, folder] = entry->second;
   Material& material = *used_.emplace_back(std::make_shared<Material>(definition.material));
-  if (material.texture) {
-    references_.want_texture_file({&material, &Material::texture}, definition.texture_name, folder);
+  if (material.maps.contains(MapSlot::color)) {
+    references_.want_texture_file({&material, MapSlot::color}, definition.texture_name, folder);
   }
-  if (material.emissive_texture) {
-    references_.want_texture_file({&material, &Material::emissive_texture},
-                                  definition.emissive_texture_name, folder);
+  if (material.maps.contains(MapSlot::emissive)) {
+    references_.want_texture_file({&material, MapSlot::emissive}, definition.emissive_texture_name,
+                                  folder);
   }
   return known->second = static_cast<int>(used_.size()) - 1;
 }

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "core/model.hpp"
+#include "model/model.hpp"
 
 namespace pinhole {
 

@@ -1,7 +1,7 @@
 #include "io/models/mtl_reader.hpp"
 
-#include "core/linear_light.hpp"
-#include "core/text.hpp"
+#include "base/text.hpp"
+#include "image/linear_light.hpp"
 #include "io/models/conventions.hpp"
 #include "io/models/text_cursor.hpp"
 
@@ -35,7 +35,7 @@ glm::vec2 read_uv_option(TextCursor& cursor, float unset) {
 }
 
 /// Reads a map's options into `map`, and returns the file name after them.
-std::string read_map(TextCursor& cursor, std::optional<TextureMap>& map) {
+std::string read_map(TextCursor& cursor, Material& material, MapSlot slot) {
   constexpr std::array<std::string_view, 10> kOneWordOptions{
       "-blendu",     "-blendv",  "-bm",     "-boost", "-cc",
       "-colorspace", "-imfchan", "-texres", "-type",  "-mm"};
@@ -65,7 +65,7 @@ std::string read_map(TextCursor& cursor, std::optional<TextureMap>& map) {
   // The options act on UVs that count from the bottom, and ours count from the top.
   settings.texture_from_uv = {scale.x, 0, 0, scale.y, offset.x, 1 - scale.y - offset.y};
   const std::string_view name = cursor.name();
-  if (!name.empty()) map = settings;
+  if (!name.empty()) material.maps[slot] = settings;
   return std::string(name);
 }
 
@@ -89,8 +89,9 @@ MtlMaterial read_definition(TextCursor& cursor) {
     if (key == "ns") exponent = cursor.finite_number();
     if (key == "d") dissolve = cursor.finite_number();
     if (key == "tr") transparency = cursor.finite_number();
-    if (key == "map_kd") result.texture_name = read_map(cursor, material.texture);
-    if (key == "map_ke") result.emissive_texture_name = read_map(cursor, material.emissive_texture);
+    if (key == "map_kd") result.texture_name = read_map(cursor, material, MapSlot::color);
+    if (key == "map_ke")
+      result.emissive_texture_name = read_map(cursor, material, MapSlot::emissive);
     if (key == "ks") {
       const Color specular = read_color(cursor);
       strength = std::max({specular.r, specular.g, specular.b});
@@ -98,11 +99,13 @@ MtlMaterial read_definition(TextCursor& cursor) {
   }
 
   // Exporters write black beside a texture that replaces the colour, and `Tr 1` for opaque.
-  if (material.texture && material.color == kBlack) material.color.reset();
-  if (material.emissive_texture && emissive.value_or(kBlack) == kBlack) emissive = kWhite;
+  if (material.maps.contains(MapSlot::color) && material.color == kBlack) material.color.reset();
+  if (material.maps.contains(MapSlot::emissive) && emissive.value_or(kBlack) == kBlack)
+    emissive = kWhite;
   const float alpha = unit_clamped(dissolve.value_or(transparency < 1 ? 1 - transparency : 1));
   if (alpha < 1) {
-    Color color = material.color.value_or(material.texture ? kWhite : kUnstatedColor);
+    Color color =
+        material.color.value_or(material.maps.contains(MapSlot::color) ? kWhite : kUnstatedColor);
     color.a = alpha;
     material.color = color;
   }

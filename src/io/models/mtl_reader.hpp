@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "core/model.hpp"
+#include "model/model.hpp"
 
 namespace pinhole {
 

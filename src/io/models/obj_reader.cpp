@@ -2,9 +2,9 @@
 // The counts tell each stretch where its vertices go, and a polygon needs its vertices to be cut.
 #include <algorithm>
 
-#include "core/fail.hpp"
-#include "core/parallel.hpp"
-#include "core/text.hpp"
+#include "base/fail.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "io/models/assemble_parts.hpp"
 #include "io/models/conventions.hpp"
 #include "io/models/face_batch.hpp"

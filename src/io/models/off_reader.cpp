@@ -1,6 +1,6 @@
 // Assimp reads OFF too, but makes up the faces that are cut short or out of range.
-#include "core/fail.hpp"
-#include "core/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 #include "io/models/assemble_parts.hpp"
 #include "io/models/conventions.hpp"
 #include "io/models/face_batch.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/matrices.hpp"
+#include "base/matrices.hpp"
 
 namespace pinhole {
 namespace {

@@ -1,7 +1,7 @@
 #include "io/models/ply_header.hpp"
 
-#include "core/fail.hpp"
-#include "core/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 #include "io/models/text_cursor.hpp"
 
 namespace pinhole {

@@ -1,6 +1,6 @@
 #include <glm/vec4.hpp>
 
-#include "core/fail.hpp"
+#include "base/fail.hpp"
 #include "io/models/assemble_parts.hpp"
 #include "io/models/conventions.hpp"
 #include "io/models/face_batch.hpp"
@@ -99,12 +99,11 @@ class PlyReader {
     if (std::ranges::none_of(header_.elements, has_uvs)) return;
     for (const std::string& name : header_.texture_names) {
       Material& material = *materials_.emplace_back(std::make_shared<Material>());
-      material.texture.emplace();
-      references_.want_texture_file({&material, &Material::texture}, name);
+      material.maps[MapSlot::color] = {};
+      references_.want_texture_file({&material, MapSlot::color}, name);
     }
     references_.load_textures();
-    is_textured_ =
-        std::ranges::any_of(materials_, [](const auto& m) { return m->texture.has_value(); });
+    is_textured_ = std::ranges::any_of(materials_, [](const auto& m) { return !m->maps.empty(); });
   }
 
   /// Beside a texture, colours are filler or a coarser copy of it.

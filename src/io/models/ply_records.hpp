@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/fail.hpp"
-#include "core/parallel.hpp"
-#include "core/text.hpp"
+#include "base/fail.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "io/models/ply_header.hpp"
 #include "io/models/text_cursor.hpp"
 

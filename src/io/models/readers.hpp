@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <span>
 
-#include "core/model.hpp"
 #include "io/models/references.hpp"
+#include "model/model.hpp"
 
 // One function a format. Each throws Error with the place and the cause but not the file's path,
 // and leaves the model's files and warnings in `references`.

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/fail.hpp"
-#include "core/parallel.hpp"
-#include "core/text.hpp"
+#include "base/fail.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "io/models/text_cursor.hpp"
 #include "pinhole/image_io.hpp"
 
@@ -16,10 +16,10 @@ namespace {
 /// and an emissive colour would light up the whole surface.
 void drop(TextureSlot slot) {
   Material& material = *slot.material;
-  (material.*slot.map).reset();
-  if (slot.map == &Material::emissive_texture) {
+  material.maps.erase(slot.map);
+  if (slot.map == MapSlot::emissive) {
     material.emissive = glm::vec3(0);
-  } else if (material.color == kWhite) {
+  } else if (slot.map == MapSlot::color && material.color == kWhite) {
     material.color.reset();
   }
 }
@@ -116,8 +116,7 @@ void References::load_textures() {
   for (std::size_t k = 0; k < images.size(); ++k) {
     if (!textures[k]) warn(fmt::format("texture {}: drawing without it", failures[k]));
     for (const TextureSlot slot : images[k].second.slots) {
-      std::optional<TextureMap>& map = slot.material->*slot.map;
-      if (map) map->texture = textures[k];
+      slot.material->maps[slot.map].texture = textures[k];
       if (!textures[k]) drop(slot);
     }
   }

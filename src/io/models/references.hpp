@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "core/model.hpp"
-#include "io/file.hpp"
+#include "model/model.hpp"
+#include "os/file.hpp"
 
 namespace pinhole {
 
@@ -18,7 +18,7 @@ inline constexpr std::uint64_t kMaxGltfBytes = UINT32_MAX;  ///< tinygltf counts
 /// One of a material's texture maps. The material must stay where it is until it is loaded.
 struct TextureSlot {
   Material* material;
-  std::optional<TextureMap> Material::*map;
+  MapSlot map;
 };
 
 /// What a reader needs beyond the model's own bytes: the files that it refers to, its textures,

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "core/fail.hpp"
-#include "core/matrices.hpp"
-#include "core/parallel.hpp"
+#include "base/fail.hpp"
+#include "base/matrices.hpp"
+#include "base/parallel.hpp"
 #include "io/models/conventions.hpp"
 
 namespace pinhole {

@@ -2,9 +2,9 @@
 
 #include <glm/gtc/quaternion.hpp>
 
-#include "core/model.hpp"
 #include "io/models/channel.hpp"
 #include "io/models/deformable.hpp"
+#include "model/model.hpp"
 
 namespace pinhole {
 

@@ -1,9 +1,9 @@
 // Stored normals are often zero or wrong, so they are skipped: the renderer makes its own.
 #include <algorithm>
 
-#include "core/fail.hpp"
-#include "core/parallel.hpp"
-#include "core/text.hpp"
+#include "base/fail.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "io/models/conventions.hpp"
 #include "io/models/origin.hpp"
 #include "io/models/readers.hpp"

@@ -2,9 +2,9 @@
 
 #include <limits>
 
-#include "core/fail.hpp"
-#include "core/text.hpp"
-#include "io/file.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "os/file.hpp"
 
 namespace pinhole {
 

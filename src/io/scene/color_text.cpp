@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <charconv>
 
-#include "core/fail.hpp"
-#include "core/spelling.hpp"
-#include "core/text.hpp"
+#include "base/fail.hpp"
+#include "base/spelling.hpp"
+#include "base/text.hpp"
 #include "pinhole/scene.hpp"
 
 namespace pinhole {

@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
-#include "core/spelling.hpp"
-#include "core/text.hpp"
+#include "base/spelling.hpp"
+#include "base/text.hpp"
 
 namespace pinhole {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "core/fail.hpp"
-#include "core/polygon.hpp"
+#include "base/fail.hpp"
 #include "io/models/origin.hpp"
 #include "io/scene/value_reader.hpp"
+#include "mesh/polygon.hpp"
 
 namespace pinhole {
 namespace {

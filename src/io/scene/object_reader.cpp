@@ -2,17 +2,17 @@
 
 #include <algorithm>
 
-#include "core/fail.hpp"
-#include "core/spelling.hpp"
-#include "core/text.hpp"
-#include "io/file.hpp"
+#include "base/fail.hpp"
+#include "base/spelling.hpp"
+#include "base/text.hpp"
 #include "io/models/model_file.hpp"
 #include "io/scene/mesh_reader.hpp"
 #include "io/scene/transform_reader.hpp"
 #include "io/scene/value_reader.hpp"
+#include "os/file.hpp"
 #include "pinhole/image_io.hpp"
-#include "scene/builtin_meshes.hpp"
-#include "scene/object_tree.hpp"
+#include "scene/objects/builtin_meshes.hpp"
+#include "scene/objects/object_tree.hpp"
 
 namespace pinhole {
 namespace fs = std::filesystem;

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "core/fail.hpp"
-#include "core/text.hpp"
-#include "io/file.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 #include "io/models/model_file.hpp"
 #include "io/scene/object_reader.hpp"
 #include "io/scene/transform_reader.hpp"
 #include "io/scene/value_reader.hpp"
+#include "os/file.hpp"
 
 namespace pinhole {
 namespace fs = std::filesystem;

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/spelling.hpp"
+#include "base/spelling.hpp"
 #include "io/scene/value_reader.hpp"
-#include "scene/transform_program.hpp"
+#include "scene/values/compiled_transform.hpp"
 
 namespace pinhole {
 namespace {

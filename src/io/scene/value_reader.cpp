@@ -1,6 +1,6 @@
 #include "io/scene/value_reader.hpp"
 
-#include "core/fail.hpp"
+#include "base/fail.hpp"
 #include "pinhole/scene.hpp"
 
 namespace pinhole {

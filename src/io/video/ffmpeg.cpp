@@ -12,7 +12,7 @@
 #include <cstring>
 #include <utility>
 
-#include "core/fail.hpp"
+#include "base/fail.hpp"
 
 namespace pinhole {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "io/file.hpp"
+#include "os/file.hpp"
 
 namespace pinhole {
 

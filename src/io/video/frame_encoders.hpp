@@ -1,7 +1,7 @@
 #pragma once
 
-#include "io/file.hpp"
 #include "io/video/video_format.hpp"
+#include "os/file.hpp"
 
 // Streams that are their frames' bytes end to end: the first frame brings the header, and the last
 // the trailer. Frames can therefore be encoded on any thread and in any order.

@@ -1,0 +1,63 @@
+#include "base/spelling.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "base/text.hpp"
+
+namespace pinhole {
+namespace {
+
+constexpr std::size_t kLongestCompared = 80;
+constexpr std::size_t kMostListed = 32;
+
+/// Insertions, deletions, replacements and swaps of neighbours.
+std::size_t edit_distance(const std::string& a, const std::string& b) {
+  std::vector<std::vector<std::size_t>> cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
+  for (std::size_t i = 0; i <= a.size(); ++i) {
+    for (std::size_t j = 0; j <= b.size(); ++j) {
+      if (i == 0 || j == 0) {
+        cost[i][j] = i + j;
+        continue;
+      }
+      cost[i][j] = std::min({cost[i - 1][j] + 1, cost[i][j - 1] + 1,
+                             cost[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
+      }
+    }
+  }
+  return cost[a.size()][b.size()];
+}
+
+}  // namespace
+
+std::optional<std::string_view> nearest_name(std::string_view wrong,
+                                             std::span<const std::string_view> valid) {
+  const std::string typed = lower_case(wrong.substr(0, kLongestCompared));
+  std::optional<std::string_view> nearest;
+  std::size_t least = (typed.size() + 4) / 3 + (typed.size() > 2 ? 1 : 0);
+  for (const std::string_view name : valid) {
+    const std::size_t distance = edit_distance(typed, lower_case(name.substr(0, kLongestCompared)));
+    if (distance < std::min(least, name.size())) {
+      least = distance;
+      nearest = name;
+    }
+  }
+  return nearest;
+}
+
+std::string suggestion(std::string_view wrong, std::span<const std::string_view> valid) {
+  if (const auto nearest = nearest_name(wrong, valid)) {
+    return "did you mean " + in_quotes(*nearest) + "?";
+  }
+  if (valid.empty()) return "there are none";
+
+  std::string list = "expected one of ";
+  for (std::size_t index = 0; index < std::min(valid.size(), kMostListed); ++index) {
+    list.append(index == 0 ? "" : ", ").append(valid[index]);
+  }
+  return valid.size() > kMostListed ? list + ", ..." : list;
+}
+
+}  // namespace pinhole

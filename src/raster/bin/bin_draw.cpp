@@ -1,0 +1,75 @@
+#include "raster/bin/bin_draw.hpp"
+
+#include <algorithm>
+
+#include "base/parallel.hpp"
+#include "raster/bin/bin_clusters.hpp"
+#include "raster/bin/bin_marks.hpp"
+#include "strokes/stroke_marks.hpp"
+
+namespace pinhole {
+namespace {
+
+constexpr std::size_t kClustersPerTask = 32 * kPacketSize;
+/// In front of anything that has a depth of its own.
+constexpr float kOverEverything = 1e30F;
+
+/// How a hidden line is drawn: in dashes of four widths and gaps of three, or at half the width if
+/// it has dashes already. Either way it lies within the visible line.
+Stroke hidden_style(const Stroke& stroke, double pixel_scale) {
+  Stroke hidden = stroke;
+  if (std::ranges::any_of(stroke.dash, [](double length) { return length > 0; })) {
+    hidden.width /= 2;
+  } else {
+    const double unit = std::max(stroke.width, pixel_scale);
+    hidden.dash = {4 * unit, 3 * unit};
+    hidden.cap = Cap::butt;
+  }
+  return hidden;
+}
+
+void bin_stroke(Simd simd, const Frame& frame, std::uint32_t index, const Stroke& stroke,
+                bool over_everything, const LocalBins& local_bins) {
+  const Draw& draw = frame.list->draws[index];
+  const bool translucent = stroke_is_translucent(draw, stroke);
+  const auto sink = [&](std::span<const Mark> marks) {
+    std::vector<Mark> raised;
+    if (over_everything) {
+      for (const Mark& mark : marks) {
+        raised.push_back(
+            {mark.x, mark.y, kOverEverything, 0, 0, kOverEverything, mark.color, mark.sequence});
+      }
+      marks = raised;
+    }
+    bin_marks(simd, marks, frame.sources[index].first_segment, translucent, local_bins());
+  };
+  stroke_marks(*frame.list, draw, stroke, frame.states[index].clip_from_mesh, simd,
+               std::cref(sink));
+}
+
+}  // namespace
+
+void bin_draw(Simd simd, const Frame& frame, std::uint32_t draw, const LocalBins& local_bins) {
+  const auto bin_all = [&](const Clusters& clusters, Run::Kind kind) {
+    parallel_ranges(clusters.ranges.size(), kClustersPerTask,
+                    [&](std::uint32_t first, std::uint32_t end) {
+                      bin_clusters(simd, frame, {draw, kind, first, end}, local_bins());
+                    });
+  };
+  const DrawSources& sources = frame.sources[draw];
+  if (sources.faces != DrawSources::kNoFaces) {
+    bin_all(*frame.face_sources[sources.faces].clusters, Run::Kind::triangles);
+  }
+  if (sources.points != nullptr) bin_all(*sources.points, Run::Kind::points);
+
+  if (const std::optional<Stroke>& stroke = frame.list->draws[draw].stroke) {
+    bin_stroke(simd, frame, draw, *stroke, stroke->hidden == Hidden::show, local_bins);
+    if (stroke->hidden == Hidden::dashed) {
+      // The dashes go over everything; where the line is visible they vanish in it.
+      bin_stroke(simd, frame, draw, hidden_style(*stroke, frame.list->pixel_scale), true,
+                 local_bins);
+    }
+  }
+}
+
+}  // namespace pinhole

@@ -1,0 +1,254 @@
+// Coverage of one large primitive: its blocks are tested a vector at a time, then the cells of
+// the blocks that an edge crosses, then the samples of those cells.
+
+#if defined(PINHOLE_RASTER_COVER_COVER_LARGE_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef PINHOLE_RASTER_COVER_COVER_LARGE_INL_H
+#undef PINHOLE_RASTER_COVER_COVER_LARGE_INL_H
+#else
+#define PINHOLE_RASTER_COVER_COVER_LARGE_INL_H
+#endif
+
+#include <bit>
+
+#include "raster/cover/cover_small-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace pinhole::HWY_NAMESPACE {
+
+/// An edge over whole pixels from the tile's corner. A sample is inside where
+/// a · x + b · y + offset + (its own share) ≥ 0, with (x, y) its cell's corner. That is the edge
+/// function divided by 256 and rounded down, which keeps its sign and fits 32 bits.
+struct LargeEdge {
+  /// From the coefficients of an EdgeFunction, and a point on it.
+  HWY_INLINE LargeEdge(std::int32_t edge_a, std::int32_t edge_b, std::int32_t bias, std::int64_t x,
+                       std::int64_t y)
+      : a(edge_a), b(edge_b) {
+    const std::int64_t exact = bias - a * x - b * y;
+    remainder = static_cast<std::int32_t>(exact & 255) >> kSubpixelsPerStepBits;
+    // An edge that misses the tile is moved up to it.
+    constexpr int kMostPixels = 128;
+    offset = static_cast<std::int32_t>(std::clamp<std::int64_t>(exact >> kSubpixelBits,
+                                                                -rise(kMostPixels, kMostPixels) - 1,
+                                                                -fall(kMostPixels, kMostPixels)));
+  }
+  LargeEdge() = default;
+
+  /// How far the function can go up, and down, within a rectangle of pixels.
+  HWY_INLINE std::int32_t rise(int width, int height) const {
+    return std::max(a, 0) * width + std::max(b, 0) * height;
+  }
+  HWY_INLINE std::int32_t fall(int width, int height) const {
+    return std::min(a, 0) * width + std::min(b, 0) * height;
+  }
+  HWY_INLINE Ints at(Ints x, Ints y) const { return ints(a) * x + ints(b) * y + ints(offset); }
+  /// For samples given in steps from their cell's corner.
+  HWY_INLINE Ints share(Ints x, Ints y) const {
+    return hn::ShiftRight<kStepBits>(ints(a) * x + ints(b) * y + ints(remainder));
+  }
+
+  std::int32_t a, b, offset, remainder;
+};
+
+template <std::size_t Corners, class Target>
+class LargePrimitive {
+ public:
+  HWY_INLINE LargePrimitive(const std::array<LargeEdge, Corners>& edges, const BlockCover& cover,
+                            const SampleGrid& grid, const Target& target)
+      : edges_(edges),
+        plane_(plane_of(cover)),
+        record_(cover.record),
+        order_(order_of(target.records, cover.record)),
+        cover_(static_cast<CoverIndex>(target.tile.covers.size())),
+        width_bits_(grid.cell_width_bits),
+        height_bits_(grid.cell_height_bits),
+        target_(target) {
+    target.tile.covers.push_back(cover);
+    for (int part = 0; part < kParts; ++part) {
+      const Ints x = load(&grid.x[part * kLanes]);
+      const Ints y = load(&grid.y[part * kLanes]);
+      sample_x_[part] = to_floats(x);
+      sample_y_[part] = to_floats(y);
+      for (std::size_t k = 0; k < Corners; ++k) shares_[part][k] = edges[k].share(x, y);
+    }
+  }
+
+  /// Covers the blocks under a box of pixels. Returns whether any sample passed the depth test.
+  HWY_INLINE bool cover(const PixelRect& box) {
+    const int width_bits = width_bits_ + kBlockBits;
+    const int height_bits = height_bits_ + kBlockBits;
+    const BlockSpan blocks(box, width_bits, height_bits);
+    Mask passed = no_lanes();
+    for (int base = blocks.first_vector(); base < blocks.end; base += kLanes) {
+      const Ints block = counting_from(base);
+      const Ints column = block & ints(kBlockColumns - 1);
+      const Ints x = hn::ShiftLeftSame(column, width_bits);
+      const Ints y = hn::ShiftLeftSame(hn::ShiftRight<3>(block), height_bits);
+      const Overlap overlap = overlap_of(x, y, 1 << width_bits, 1 << height_bits);
+      const Mask touched = hn::And(blocks.holds(base), overlap.some);
+      if (!any(touched)) continue;
+
+      const DepthRange range = depth_over_blocks(x, y);
+      const Mask shows =
+          hn::AndNot(behind_blocks(target_.visibility, base, range, order_), touched);
+      const Mask laid =
+          lay_cover(target_, base, hn::And(shows, overlap.whole), range, cover_, order_);
+      passed = hn::Or(passed, laid);
+
+      const unsigned whole = lane_bits(overlap.whole);
+      for (unsigned rest = lane_bits(hn::AndNot(laid, shows)); rest != 0; rest &= rest - 1) {
+        const int lane = std::countr_zero(rest);
+        open_block(target_.tile, target_.visibility, base + lane);
+        const int left = block_left(base + lane);
+        const int top = block_top(base + lane);
+        passed =
+            hn::Or(passed, (whole >> lane & 1) != 0 ? fill_block(left, top) : cut_block(left, top));
+      }
+    }
+    if (!any(passed)) target_.tile.covers.pop_back();
+    return any(passed);
+  }
+
+ private:
+  static_assert(kBlockColumns == 1 << 3);
+  static constexpr int kParts = kCellSamples / kLanes;
+
+  struct Overlap {
+    Mask some;   ///< False only if no sample is inside.
+    Mask whole;  ///< True only if every sample is.
+  };
+
+  HWY_INLINE Overlap overlap_of(Ints x, Ints y, int width, int height) const {
+    Ints best = ints(0);
+    Ints worst = ints(0);
+    for (const LargeEdge& edge : edges_) {
+      const Ints at_corner = edge.at(x, y);
+      best = best | (at_corner + ints(edge.rise(width, height)));
+      worst = worst | (at_corner + ints(edge.fall(width, height)));
+    }
+    return {best > ints(-1), worst > ints(-1)};
+  }
+
+  /// Rounding is monotonic, so the depths at a block's corners bound those of its samples exactly.
+  HWY_INLINE DepthRange depth_over_blocks(Ints x, Ints y) const {
+    const Floats left = to_floats(hn::ShiftLeft<kStepBits>(x));
+    const Floats top = to_floats(hn::ShiftLeft<kStepBits>(y));
+    const Floats right =
+        left + floats(static_cast<float>(1 << (width_bits_ + kBlockBits + kStepBits)));
+    const Floats bottom =
+        top + floats(static_cast<float>(1 << (height_bits_ + kBlockBits + kStepBits)));
+    const Mask rightward = where(plane_.slopes.per_x > floats(0));
+    const Mask downward = where(plane_.slopes.per_y > floats(0));
+
+    return {plane_.at(select(rightward, left, right), select(downward, top, bottom)),
+            plane_.at(select(rightward, right, left), select(downward, bottom, top))};
+  }
+
+  HWY_INLINE Mask put(int column, int row, int part, Mask covered) const {
+    const Floats x =
+        floats(static_cast<float>(column << (width_bits_ + kStepBits))) + sample_x_[part];
+    const Floats y =
+        floats(static_cast<float>(row << (height_bits_ + kStepBits))) + sample_y_[part];
+    return target_.put(cell_offset(column, row) + part * kLanes,
+                       {covered, plane_.at(x, y), ints(record_), record_});
+  }
+
+  HWY_INLINE Mask fill_block(int left, int top) const {
+    Mask passed = no_lanes();
+    for (int row = top; row < top + kBlockSide; ++row) {
+      for (int cell = 0; cell < kBlockSide; ++cell) {
+        for (int part = 0; part < kParts; ++part) {
+          passed = hn::Or(passed, put(left + cell, row, part, all_lanes()));
+        }
+      }
+    }
+    return passed;
+  }
+
+  HWY_INLINE Mask cut_block(int left, int top) const {
+    unsigned touched = 0;
+    for (int base = 0; base < kBlockSide * kBlockSide; base += kLanes) {
+      const Ints cell = counting_from(base);
+      const Ints x = hn::ShiftLeftSame(ints(left) + (cell & ints(kBlockSide - 1)), width_bits_);
+      const Ints y = hn::ShiftLeftSame(ints(top) + hn::ShiftRight<kBlockBits>(cell), height_bits_);
+      touched |= lane_bits(overlap_of(x, y, 1 << width_bits_, 1 << height_bits_).some) << base;
+    }
+    Mask passed = no_lanes();
+    for (; touched != 0; touched &= touched - 1) {
+      const int column = left + std::countr_zero(touched) % kBlockSide;
+      const int row = top + std::countr_zero(touched) / kBlockSide;
+      for (int part = 0; part < kParts; ++part) {
+        Ints outside = ints(0);
+        for (std::size_t k = 0; k < Corners; ++k) {
+          const LargeEdge& edge = edges_[k];
+          const int at_corner =
+              edge.a * (column << width_bits_) + edge.b * (row << height_bits_) + edge.offset;
+          outside = outside | (ints(at_corner) + shares_[part][k]);
+        }
+        passed = hn::Or(passed, put(column, row, part, outside > ints(-1)));
+      }
+    }
+    return passed;
+  }
+
+  const std::array<LargeEdge, Corners> edges_;
+  const DepthPlane plane_;
+  const RecordId record_;
+  const Order order_;
+  const CoverIndex cover_;
+  const int width_bits_;
+  const int height_bits_;
+  const Target target_;
+  std::array<Floats, kParts> sample_x_;
+  std::array<Floats, kParts> sample_y_;
+  std::array<std::array<Ints, Corners>, kParts> shares_;
+};
+
+/// Returns whether any sample passed the depth test.
+template <std::size_t Corners, class Target>
+HWY_NOINLINE bool cover_large(const Primitives<Corners>& primitives, Mask lanes,
+                              const DepthSources& sources, const SampleGrid& grid,
+                              const Target& target) {
+  std::array<Lanes<std::int32_t>, Corners> a, b, bias, x, y;
+  for (std::size_t k = 0; k < Corners; ++k) {
+    const EdgeFunction edge = edge_from(primitives.outline, k, primitives.clockwise);
+    a[k].set(edge.a);
+    b[k].set(edge.b);
+    bias[k].set(edge.bias);
+    x[k].set(primitives.outline.x[k]);
+    y[k].set(primitives.outline.y[k]);
+  }
+  Lanes<std::int32_t> left, top, right, bottom;
+  left.set(primitives.box.left);
+  top.set(primitives.box.top);
+  right.set(primitives.box.right);
+  bottom.set(primitives.box.bottom);
+
+  bool passed = false;
+  for (unsigned rest = lane_bits(lanes); rest != 0; rest &= rest - 1) {
+    const int lane = std::countr_zero(rest);
+    std::array<LargeEdge, Corners> edges;
+    for (std::size_t k = 0; k < Corners; ++k) {
+      edges[k] = {a[k][lane], b[k][lane], bias[k][lane], x[k][lane], y[k][lane]};
+    }
+    passed |= LargePrimitive(edges, sources[lane], grid, target)
+                  .cover(PixelRect::of(left[lane], top[lane], right[lane], bottom[lane]));
+  }
+  return passed;
+}
+
+/// Puts the samples of some lanes' primitives into a target. Returns whether any passed.
+template <class Shapes, class Target>
+HWY_NOINLINE bool cover(const Shapes& primitives, Mask lanes, const SampleGrid& grid,
+                        const Target& target) {
+  const DepthSources sources(primitives.plane, primitives.records);
+  const Mask small = is_small(primitives.box, grid);
+  const Mask large = hn::AndNot(small, lanes);
+  bool passed = any(large) && cover_large(primitives, large, sources, grid, target);
+  passed |= cover_small(primitives, hn::And(small, lanes), sources, grid, target);
+  return passed;
+}
+
+}  // namespace pinhole::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,75 @@
+// The depth test. A target takes a vector of samples through `put`, and says which of them passed.
+
+#if defined(PINHOLE_RASTER_COVER_DEPTH_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef PINHOLE_RASTER_COVER_DEPTH_INL_H
+#undef PINHOLE_RASTER_COVER_DEPTH_INL_H
+#else
+#define PINHOLE_RASTER_COVER_DEPTH_INL_H
+#endif
+
+#include <bit>
+
+#include "raster/frame.hpp"
+#include "raster/tile.hpp"
+#include "simd/vec4-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace pinhole::HWY_NAMESPACE {
+
+HWY_INLINE Order order_of(const float* records, RecordId record) {
+  return std::bit_cast<Order>(records[record]);
+}
+
+/// Samples of one primitive or of one stroke. `record` is any one of `records`: ties in depth are
+/// broken by its order in the scene.
+struct Samples {
+  Mask covered;
+  Floats depth;
+  Ints records;
+  RecordId record;
+
+  /// NaN elsewhere, which loses every comparison.
+  HWY_INLINE Floats covered_depth() const {
+    return select(covered, depth, bits_as_floats(ints(-1)));
+  }
+};
+
+HWY_NOINLINE inline Mask later_than(const float* records, RecordId record, const RecordId* others) {
+  const Ints orders = all_equal(load(others)) ? ints(order_of(records, *others))
+                                              : bits_of(gather_vec4s(records, others).x);
+  return ints(order_of(records, record)) > orders;
+}
+
+/// The nearer wins; at equal depth, the later in the scene, whichever was drawn first.
+HWY_INLINE Mask in_front(const float* records, const Samples& samples, Floats other_depth,
+                         const RecordId* others) {
+  const Mask nearer = where(samples.covered_depth() > other_depth);
+  const Mask tied = where(samples.covered_depth() == other_depth);
+  if (HWY_LIKELY(!any(tied))) return nearer;
+  return hn::Or(nearer, hn::And(tied, later_than(records, samples.record, others)));
+}
+
+/// Keeps the front primitive at each sample.
+struct OpaqueTarget {
+  static constexpr bool kHides = true;
+
+  Tile& tile;
+  Visibility& visibility;
+  const float* records;
+
+  HWY_INLINE Mask put(int offset, const Samples& samples) const {
+    float* depth = &visibility.depth[offset];
+    RecordId* record = &visibility.record[offset];
+    const Floats old_depth = load(depth);
+    const Mask wins = in_front(records, samples, old_depth, record);
+    // Not by `wins`: the next primitive often waits for this very cell.
+    store(hn::Max(samples.covered_depth(), old_depth), depth);
+    store(select(wins, samples.records, load(record)), record);
+    return wins;
+  }
+};
+
+}  // namespace pinhole::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

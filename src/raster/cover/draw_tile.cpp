@@ -1,0 +1,190 @@
+#include "raster/cover/draw_tile.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "simd/kernels.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "raster/cover/draw_tile.cpp"
+#include <hwy/foreach_target.h>
+
+#include "raster/cover/layers-inl.h"
+#include "raster/cover/marks-inl.h"
+#include "raster/cover/points-inl.h"
+#include "raster/cover/triangles-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace pinhole::HWY_NAMESPACE {
+namespace {
+
+constexpr std::size_t kMostKeptLayerBytes = std::size_t{96} << 20;
+
+class TileDrawer {
+ public:
+  TileDrawer(const Frame& frame, std::size_t max_bytes, Tile& tile)
+      : frame_(frame), max_bytes_(max_bytes), tile_(tile) {}
+
+  bool draw(const TileContents& contents) {
+    begin();
+    const auto first_translucent = std::ranges::partition_point(
+        contents.runs, [](const Run& run) { return !run.translucent; });
+    draw_runs<OpaqueTarget>({contents.runs.begin(), first_translucent});
+    for (const std::span<const Mark> marks : contents.opaque_marks) {
+      draw_opaque(marks, tile_.opaque);
+    }
+    draw_runs<LayerTarget>({first_translucent, contents.runs.end()});
+    draw_translucent_strokes(contents.translucent_marks);
+    if (!fits()) return false;
+    if (tile_.unsorted_layers.any()) {
+      for (std::size_t stack = 0; stack < tile_.layers.size(); ++stack) {
+        if (tile_.unsorted_layers[stack]) sort_layers(tile_.layers[stack], tile_.records.data());
+      }
+    }
+    return true;
+  }
+
+ private:
+  void begin() {
+    tile_.grid = &frame_.grid;
+    tile_.covers.assign(1, {0, 0, kNoDepth, 0, 0, kNoDepth, kNoRecord});
+    clear(tile_.opaque);
+
+    if (tile_.translucent_bytes != 0) {
+      // Stacks keep their memory from tile to tile, until that adds up to too much.
+      std::size_t kept = 0;
+      for (std::vector<TranslucentCover>& translucent_covers : tile_.translucent_covers)
+        translucent_covers.clear();
+      for (LayerStack& stack : tile_.layers) {
+        kept += stack.capacity() * sizeof(std::int32_t);
+        kept > kMostKeptLayerBytes ? LayerStack().swap(stack) : stack.clear();
+      }
+      tile_.unsorted_layers.reset();
+      tile_.translucent_bytes = 0;
+    }
+
+    tile_.records_used = 0;
+    make_room(1);
+    open_records(tile_,
+                 flat_identity(ints(0), ints(std::bit_cast<std::int32_t>(frame_.background))));
+    keep_records(tile_, 1);
+  }
+
+  bool fits() const {
+    return tile_.records_used * sizeof(float) + tile_.translucent_bytes <= max_bytes_;
+  }
+
+  /// For the records of so many more primitives. It can move the records.
+  void make_room(std::size_t primitives) {
+    const std::size_t needed =
+        tile_.records_used + (primitives + 2 * kLanes) * 4 * RecordLayout::kMostVec4s;
+    if (tile_.records.size() < needed) tile_.records.resize(2 * needed, 0);
+  }
+
+  template <class Target>
+  Target target() {
+    if constexpr (!Target::kHides) tile_.layers.resize(kTileSamples / kLanes);
+    return {tile_, tile_.opaque, tile_.records.data()};
+  }
+
+  /// The tile's cells under some of the image's pixels.
+  PixelRect cells_under(const PixelRect& pixels) const {
+    const PixelRect inside = pixels & tile_.rect;
+    const int width_bits = frame_.grid.cell_width_bits;
+    const int height_bits = frame_.grid.cell_height_bits;
+    return PixelRect::of((inside.left - tile_.rect.left) >> width_bits,
+                         (inside.top - tile_.rect.top) >> height_bits,
+                         (inside.right - tile_.rect.left) >> width_bits,
+                         (inside.bottom - tile_.rect.top) >> height_bits);
+  }
+
+  HWY_INLINE const Run* first_not_hidden(const Run* run, const Run* end) {
+    while (run != end && hides(tile_.opaque, cells_under(run->rect), run->nearest_depth)) ++run;
+    return run;
+  }
+
+  /// Looks one run ahead, so that its packets are on their way from memory in time.
+  template <class Target>
+  void draw_runs(std::span<const Run> runs) {
+    const Run* const end = runs.data() + runs.size();
+    for (const Run* next = first_not_hidden(runs.data(), end); next != end && fits();) {
+      const Run& run = *next;
+      next = first_not_hidden(next + 1, end);
+      Prefetcher ahead(frame_, next == end ? nullptr : next);
+      make_room(run.count);
+      if (run.kind == Run::Kind::triangles) {
+        draw_triangles(frame_, run, tile_, target<Target>(), ahead);
+      } else {
+        draw_points(frame_, run, tile_, target<Target>(), ahead);
+      }
+    }
+  }
+
+  void draw_opaque(std::span<const Mark> marks, Visibility& visibility) {
+    constexpr std::size_t kMarksAtOnce = 256;
+    for (std::size_t first = 0; first < marks.size() && fits(); first += kMarksAtOnce) {
+      make_room(kMarksAtOnce);
+      draw_marks(frame_, marks.subspan(first, std::min(kMarksAtOnce, marks.size() - first)), tile_,
+                 {tile_, visibility, tile_.records.data()}, last_mark_record_);
+    }
+  }
+
+  /// Each stroke is drawn alone as if opaque, and then becomes one layer.
+  void draw_translucent_strokes(std::span<const Mark> marks) {
+    while (!marks.empty() && fits()) {
+      const auto order = static_cast<Order>(marks.front().sequence);
+      const Order first_segment = std::prev(std::ranges::upper_bound(frame_.sources, order, {},
+                                                                     &DrawSources::first_segment))
+                                      ->first_segment;
+      const auto end = std::ranges::find_if(marks, [&](const Mark& mark) {
+        return static_cast<Order>(mark.sequence) < first_segment;
+      });
+      clear(tile_.stroke);
+      draw_opaque({marks.begin(), end}, tile_.stroke);
+      for (int block = 0; block < kTileBlocks; ++block) {
+        if (tile_.stroke.cover[block] != kBackgroundCover) move_stroke_to_layers(block);
+      }
+      marks = {end, marks.end()};
+    }
+  }
+
+  void move_stroke_to_layers(int block) {
+    const LayerTarget layers = target<LayerTarget>();
+    Visibility& stroke = tile_.stroke;
+    open_block(tile_, stroke, block);
+    open_block(tile_, tile_.opaque, block);
+    for (int sample = 0; sample < kBlockSamples; sample += kLanes) {
+      const int offset = offset_in_block(block, sample);
+      const Ints records = load(&stroke.record[offset]);
+      const Mask covered = records > ints(kNoRecord);
+      if (!any(covered)) continue;
+      const RecordId any_record = stroke.record[offset + hn::FindKnownFirstTrue(kInts, covered)];
+      layers.put(offset, {covered, load(&stroke.depth[offset]), records, any_record});
+    }
+  }
+
+  const Frame& frame_;
+  std::size_t max_bytes_;
+  Tile& tile_;
+  RecordId last_mark_record_ = kNoRecord;
+};
+
+bool draw_tile(const Frame& frame, const TileContents& contents, std::size_t max_bytes,
+               Tile& tile) {
+  return TileDrawer(frame, max_bytes, tile).draw(contents);
+}
+
+}  // namespace
+}  // namespace pinhole::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pinhole {
+
+bool draw_tile(Simd simd, const Frame& frame, const TileContents& contents, std::size_t max_bytes,
+               Tile& tile) {
+  return PINHOLE_KERNEL(simd, draw_tile)(frame, contents, max_bytes, tile);
+}
+
+}  // namespace pinhole
+#endif

@@ -1,0 +1,184 @@
+// Resolves open blocks: finds the distinct primitives among each pixel's samples and layers,
+// shades each once, and blends them by the samples that they cover.
+
+#if defined(PINHOLE_RASTER_RESOLVE_RESOLVE_SAMPLES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef PINHOLE_RASTER_RESOLVE_RESOLVE_SAMPLES_INL_H
+#undef PINHOLE_RASTER_RESOLVE_RESOLVE_SAMPLES_INL_H
+#else
+#define PINHOLE_RASTER_RESOLVE_RESOLVE_SAMPLES_INL_H
+#endif
+
+#include "raster/cover/depth-inl.h"
+#include "raster/cover/layers-inl.h"
+#include "raster/resolve/blend-inl.h"
+#include "raster/resolve/spans-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace pinhole::HWY_NAMESPACE {
+
+template <int Samples>
+class SampleResolver {
+ public:
+  HWY_INLINE SampleResolver(const Tile& tile, BatchShader& shader, const SpanWriter& writer,
+                            Rgba8 background)
+      : tile_(tile), shader_(shader), writer_(writer), background_(background) {
+    set_span_shape<kSpanWidth>(pixels_);
+    blender_.reset();
+  }
+
+  /// Pixels are written as batches fill up, and at the latest by `flush`.
+  HWY_NOINLINE void add_block(int block, int left, int top) {
+    const int first_offset = offset_in_block(block, 0);
+    for (int pixel = 0; pixel < kBlockSamples / Samples; pixel += kLanes) {
+      // Spans are cut from squares of 4×4 pixels, which fewer edges cross than would rows.
+      const int x = pixel / 16 % 4 * 4;
+      const int y = pixel / 64 * 4 + pixel / 4 % 4;
+      std::array<int, Samples> offsets;
+      for (int part = 0; part < Samples; ++part) {
+        offsets[part] = first_offset + offset_from(x, y, part * kLanes);
+      }
+      add_span(offsets, left + x, top + y);
+    }
+  }
+
+  HWY_NOINLINE void flush() {
+    shader_.shade(pixels_, records_, colors_);
+    const SpanWriter writer = writer_;
+    PixelBlender<Samples> blender = blender_;
+    for (int i = 0, count = pixels_.count; i < count; ++i) {
+      if (roles_[i] == Role::alone) {
+        writer.write<kSpanWidth>(pixels_.places[i], colors_[i]);
+        continue;
+      }
+      blender.add(colors_[i], samples_[i]);
+      if (roles_[i] == Role::last_part) {
+        writer.write<kSpanWidth>(pixels_.places[i], blender.colors(background_));
+        blender.reset();
+      }
+    }
+    blender_ = blender;
+    pixels_.count = 0;
+  }
+
+ private:
+  static constexpr int kSpanWidth = 4;
+
+  /// The records of a span's samples, in the tile's order or one vector a sample.
+  using SpanRecords = std::array<Ints, Samples>;
+
+  /// What becomes of a vector of fragments once it is shaded.
+  enum class Role : std::uint8_t { alone, part, last_part };
+
+  /// Where the n-th sample lies of the span at a block's pixel (x, y), counting row by row.
+  static constexpr int offset_from(int x, int y, int sample) {
+    const int row = y + sample / (kSpanWidth * Samples);
+    const int in_row = sample % (kSpanWidth * Samples);
+    if (Samples == 1) return cell_offset(x / 4, row / 4) + row % 4 * 4 + in_row;
+    return cell_offset(x / 4, row) + in_row;
+  }
+
+  HWY_INLINE void add_span(const std::array<int, Samples>& offsets, int x, int y) {
+    const SpanOrigin place{static_cast<float>(x), static_cast<float>(y)};
+    const bool layered = tile_.translucent_bytes != 0 && queue_layers(offsets, place);
+    SpanRecords records;
+    Ints any_bits = ints(0);
+    for (int part = 0; part < Samples; ++part) {
+      records[part] = load(&tile_.opaque.record[offsets[part]]);
+      any_bits = any_bits | records[part];
+    }
+    if (!layered && all(any_bits == ints(kNoRecord))) {
+      return writer_.write<kSpanWidth>(x, y, ints(std::bit_cast<std::int32_t>(background_)));
+    }
+    const bool whole = queue_records<false>(records, place);
+    roles_[pixels_.count - 1] = whole && !layered ? Role::alone : Role::last_part;
+  }
+
+  /// Returns whether the span has any.
+  HWY_INLINE bool queue_layers(const std::array<int, Samples>& offsets, SpanOrigin place) {
+    std::size_t words = 0;
+    for (const int offset : offsets) words = std::max(words, tile_.layers[offset / kLanes].size());
+    for (std::size_t layer = 0; layer < words; layer += LayerTarget::kLayerWords) {
+      SpanRecords records;
+      for (int part = 0; part < Samples; ++part) {
+        const LayerStack& stack = tile_.layers[offsets[part] / kLanes];
+        records[part] = layer < stack.size() ? load(&stack[layer + kLanes]) : ints(kNoRecord);
+      }
+      queue_records<true>(records, place);
+    }
+    return words != 0;
+  }
+
+  /// Queues each pixel's distinct records with the samples that they cover. Returns whether one
+  /// vector of fragments did for all.
+  template <bool IsLayer>
+  HWY_INLINE bool queue_records(const SpanRecords& in_tile_order, SpanOrigin place) {
+    constexpr RecordId kDone = -1;
+    const Ints nothing = ints(IsLayer ? kNoRecord : kDone);
+    SpanRecords waiting = by_sample(in_tile_order);
+    Ints next = highest(waiting);
+    for (bool is_first = true;; is_first = false) {
+      Ints samples = ints(0);
+      for (int sample = 0; sample < Samples; ++sample) {
+        const Mask matches = waiting[sample] == next;
+        samples = select(matches, samples | ints(1 << sample), samples);
+        waiting[sample] = select(matches, ints(kDone), waiting[sample]);
+      }
+      queue(hn::Max(next, ints(kNoRecord)), hn::IfThenElseZero(next > nothing, samples), place);
+      next = highest(waiting);
+      if (Samples == 1 || !any(next > nothing)) return is_first;
+    }
+  }
+
+  static HWY_INLINE Ints highest(const SpanRecords& records) {
+    Ints most = records[0];
+    for (int sample = 1; sample < Samples; ++sample) most = hn::Max(most, records[sample]);
+    return most;
+  }
+
+  /// Takes every fourth word of `Count` vectors, for each of the four in turn.
+  template <int Count>
+  static HWY_INLINE void deal(Ints* vectors) {
+    std::array<std::int32_t, Count * kLanes> words;
+    for (int part = 0; part < Count; ++part) store(vectors[part], &words[part * kLanes]);
+    constexpr int kEach = Count / 4;
+    for (int part = 0; part < kEach; ++part) {
+      hn::LoadInterleaved4(kInts, &words[4 * part * kLanes], vectors[part], vectors[kEach + part],
+                           vectors[2 * kEach + part], vectors[3 * kEach + part]);
+    }
+  }
+
+  /// The samples come out in a fixed order, which need not be their own.
+  static HWY_INLINE SpanRecords by_sample(const SpanRecords& in_tile_order) {
+    SpanRecords dealt = in_tile_order;
+    if constexpr (Samples > 1) deal<Samples>(dealt.data());
+    if constexpr (Samples == 16) {
+      for (int first = 0; first < Samples; first += 4) deal<4>(&dealt[first]);
+    }
+    return dealt;
+  }
+
+  HWY_INLINE void queue(Ints records, Ints samples, SpanOrigin place) {
+    if (HWY_UNLIKELY(pixels_.count == kBatchSize)) flush();
+    const int i = pixels_.count++;
+    pixels_.places[i] = place;
+    records_[i].set(records);
+    samples_[i] = samples;
+    roles_[i] = Role::part;
+  }
+
+  const Tile& tile_;
+  BatchShader& shader_;
+  SpanWriter writer_;
+  Rgba8 background_;
+  Pixels pixels_;
+  PixelBatch<Lanes<RecordId>> records_;
+  PixelBatch<Ints> samples_;
+  PixelBatch<Role> roles_;
+  PixelBatch<Ints> colors_;
+  PixelBlender<Samples> blender_;
+};
+
+}  // namespace pinhole::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,143 @@
+#include "raster/resolve/resolve_tile.hpp"
+
+#include <algorithm>
+
+#include "simd/kernels.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "raster/resolve/resolve_tile.cpp"
+#include <hwy/foreach_target.h>
+
+#include "raster/resolve/resolve_samples-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace pinhole::HWY_NAMESPACE {
+namespace {
+
+/// Resolves blocks that are not open. All samples of their pixels are alike, so one stands for all.
+template <int BlockWidth, int BlockHeight>
+class WholeBlockResolver {
+ public:
+  HWY_INLINE WholeBlockResolver(const Tile& tile, BatchShader& shader, const SpanWriter& writer,
+                                Rgba8 background)
+      : tile_(tile), shader_(shader), writer_(writer), background_(background) {
+    set_span_shape<kSpanWidth>(pixels_);
+  }
+
+  /// Resolves `block` and some of the `most` from it on that look alike. Returns how many.
+  HWY_NOINLINE int resolve(int block, int most, int left, int top) {
+    const bool plain = is_plain(block);
+    if (!plain) most = std::min(most, kBlocksInBatch);
+    int blocks = 1;
+    while (blocks < most && look_alike(block, block + blocks)) ++blocks;
+    const int right = left + blocks * BlockWidth;
+    const SpanWriter writer = writer_;
+    if (plain) {
+      shade(block, 1);
+      writer.fill<kSpanWidth>(left, top, right, top + BlockHeight, colors_[0]);
+      return blocks;
+    }
+
+    int count = 0;
+    for (int x = left; x < right; x += kSpanWidth) {
+      for (int y = 0; y < BlockHeight; y += kSpanHeight) {
+        pixels_.places[count++] = {static_cast<float>(x), static_cast<float>(top + y)};
+      }
+    }
+    shade(block, count);
+    const Ints* colors = colors_.data();
+    for (int x = left; x < right; x += kSpanWidth) {
+      for (int y = 0; y < BlockHeight; y += kSpanHeight) {
+        writer.write<kSpanWidth>(x, top + y, *colors++);
+      }
+    }
+    return blocks;
+  }
+
+ private:
+  static constexpr int kBlocksInBatch = kBlockSamples / (BlockWidth * BlockHeight);
+  static constexpr int kSpanWidth = std::min(BlockWidth, kLanes);
+  static constexpr int kSpanHeight = kLanes / kSpanWidth;
+
+  HWY_INLINE bool look_alike(int block, int other) const {
+    return tile_.opaque.cover[block] == tile_.opaque.cover[other] &&
+           std::ranges::equal(tile_.translucent_covers[block], tile_.translucent_covers[other], {},
+                              &TranslucentCover::cover, &TranslucentCover::cover);
+  }
+
+  /// Whether nothing is interpolated, so that all pixels get one colour.
+  HWY_INLINE bool is_plain(int block) const {
+    const auto is_flat = [&](CoverIndex cover) {
+      return shader_of(tile_.records.data(), tile_.covers[cover].record) == kFlatShader;
+    };
+    return is_flat(tile_.opaque.cover[block]) &&
+           std::ranges::all_of(tile_.translucent_covers[block], is_flat, &TranslucentCover::cover);
+  }
+
+  /// The first `count` spans, into `colors_`.
+  HWY_INLINE void shade(int block, int count) {
+    pixels_.count = count;
+    const RecordId opaque = tile_.covers[tile_.opaque.cover[block]].record;
+    if (tile_.translucent_covers[block].empty()) return shader_.shade(pixels_, opaque, colors_);
+    for (int i = 0; i < count; ++i) blenders_[i].reset();
+    for (const TranslucentCover& added : tile_.translucent_covers[block])
+      blend(tile_.covers[added.cover].record);
+    blend(opaque);
+    for (int i = 0; i < count; ++i) colors_[i] = blenders_[i].colors(background_);
+  }
+
+  HWY_INLINE void blend(RecordId record) {
+    shader_.shade(pixels_, record, colors_);
+    for (int i = 0, count = pixels_.count; i < count; ++i) blenders_[i].add(colors_[i], ints(1));
+  }
+
+  const Tile& tile_;
+  BatchShader& shader_;
+  SpanWriter writer_;
+  Rgba8 background_;
+  Pixels pixels_;
+  PixelBatch<Ints> colors_;
+  PixelBatch<PixelBlender<1>> blenders_;
+};
+
+template <int Samples, int BlockWidth, int BlockHeight>
+HWY_NOINLINE void resolve_blocks(const Frame& frame, const Tile& tile, Image& image) {
+  const SpanWriter writer(image, tile.rect);
+  BatchShader shader(frame, tile);
+  SampleResolver<Samples> by_sample(tile, shader, writer, frame.background);
+  WholeBlockResolver<BlockWidth, BlockHeight> by_block(tile, shader, writer, frame.background);
+
+  const int columns = (tile.rect.width() - 1) / BlockWidth + 1;
+  for (int row = 0; row * BlockHeight < tile.rect.height(); ++row) {
+    for (int column = 0; column < columns;) {
+      const int block = row * kBlockColumns + column;
+      if (tile.opaque.cover[block] == kOpenBlock) {
+        by_sample.add_block(block, column * BlockWidth, row * BlockHeight);
+        ++column;
+      } else {
+        column += by_block.resolve(block, columns - column, column * BlockWidth, row * BlockHeight);
+      }
+    }
+  }
+  by_sample.flush();
+}
+
+void resolve_tile(const Frame& frame, const Tile& tile, Image& image) {
+  if (frame.grid.samples == 1) resolve_blocks<1, 16, 16>(frame, tile, image);
+  if (frame.grid.samples == 4) resolve_blocks<4, 16, 4>(frame, tile, image);
+  if (frame.grid.samples == 16) resolve_blocks<16, 4, 4>(frame, tile, image);
+}
+
+}  // namespace
+}  // namespace pinhole::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pinhole {
+
+void resolve_tile(Simd simd, const Frame& frame, const Tile& tile, Image& image) {
+  PINHOLE_KERNEL(simd, resolve_tile)(frame, tile, image);
+}
+
+}  // namespace pinhole
+#endif

@@ -1,0 +1,157 @@
+// Texture filtering, one pixel a lane. Texels are mixed as stored, with 8-bit weights like a GPU's.
+
+#if defined(PINHOLE_RASTER_SHADE_TEXTURE_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef PINHOLE_RASTER_SHADE_TEXTURE_INL_H
+#undef PINHOLE_RASTER_SHADE_TEXTURE_INL_H
+#else
+#define PINHOLE_RASTER_SHADE_TEXTURE_INL_H
+#endif
+
+#include "image/mipmaps.hpp"
+#include "raster/cover/setup-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace pinhole::HWY_NAMESPACE {
+
+/// Texture coordinates, and how they change from one pixel to the next.
+struct TexturePoint {
+  Floats u, v;
+  Slopes u_slopes, v_slopes;
+};
+
+/// Two channels of a colour in the 16-bit halves of each lane.
+using ChannelPairs = hn::Vec<hn::Repartition<std::int16_t, decltype(kInts)>>;
+constexpr hn::DFromV<ChannelPairs> kChannelPairs;
+
+struct Texels {
+  ChannelPairs red_blue, green_alpha;
+};
+
+HWY_INLINE Texels split_channels(Floats rgba8) {
+  const hn::RebindToUnsigned<decltype(kChannelPairs)> halves;
+  return {hn::BitCast(kChannelPairs, bits_of(rgba8) & ints(0x00FF00FF)),
+          hn::BitCast(kChannelPairs, hn::ShiftRight<8>(hn::BitCast(halves, rgba8)))};
+}
+
+/// The last eight bits of a number, as a share out of 2¹⁵ for both halves.
+HWY_INLINE ChannelPairs weight_from(Ints fixed_point) {
+  const Ints weight = fixed_point & ints(255);
+  return hn::BitCast(kChannelPairs, hn::ShiftLeft<7>(weight) | hn::ShiftLeft<23>(weight));
+}
+
+HWY_INLINE Texels mix(const Texels& from, const Texels& to, ChannelPairs weight) {
+  return {from.red_blue + hn::MulFixedPoint15(to.red_blue - from.red_blue, weight),
+          from.green_alpha + hn::MulFixedPoint15(to.green_alpha - from.green_alpha, weight)};
+}
+
+/// Into 0 to 1.
+HWY_INLINE Floats wrap(Floats coordinate, Wrap mode) {
+  if (mode == Wrap::repeat) coordinate = coordinate - hn::Floor(coordinate);
+  if (mode == Wrap::mirror) {
+    const Floats twice = coordinate - hn::Floor(coordinate * floats(0.5F)) * floats(2);
+    coordinate = floats(1) - hn::Abs(twice - floats(1));
+  }
+  return clamp(coordinate, 0, 1);
+}
+
+/// log₂ of the texels that one pixel spans, in 1/256. A float's bits are a piecewise linear
+/// logarithm, which is within 0.05 of a level.
+HWY_INLINE Ints level_of_detail(const TexturePoint& point, Size size) {
+  const Floats width = floats(static_cast<float>(size.width));
+  const Floats height = floats(static_cast<float>(size.height));
+  const Floats ux = point.u_slopes.per_x * width, vx = point.v_slopes.per_x * height;
+  const Floats uy = point.u_slopes.per_y * width, vy = point.v_slopes.per_y * height;
+  const Floats squared = hn::Max(at_least(ux * ux + vx * vx, 1), at_least(uy * uy + vy * vy, 1));
+  return hn::ShiftRight<16>(bits_of(squared) - bits_of(floats(1)));
+}
+
+/// What is settled for a pixel before any level is read.
+struct TextureLookup {
+  Floats u, v;         ///< Wrapped.
+  Ints detail;         ///< In 1/256 level.
+  Ints fraction_mask;  ///< Keeps a position's fraction, unless the nearest texel is wanted.
+};
+
+HWY_INLINE TextureLookup look_up(const TextureMap& map, const TexturePoint& point) {
+  const std::vector<Size>& levels = mipmaps_of(*map.texture).levels();
+  const Ints detail = level_of_detail(point, levels.front());
+  const int last_level = map.mip == MipFilter::none ? 0 : static_cast<int>(levels.size()) - 1;
+  const int between_levels = map.mip == MipFilter::nearest ? 255 : 0;
+  return {wrap(point.u, map.wrap_u), wrap(point.v, map.wrap_v),
+          hn::Min(hn::AndNot(ints(between_levels), detail + ints(between_levels & 128)),
+                  ints(last_level << 8)),
+          select(detail > ints(0), ints(map.minify == Filter::nearest ? ~255 : ~0),
+                 ints(map.magnify == Filter::nearest ? ~255 : ~0))};
+}
+
+/// The position among a level's texel centres, in 1/256 texel. `side` is in 1/256 texel too.
+HWY_INLINE Ints texel_position(Floats wrapped, Ints side, Wrap mode, Ints fraction_mask) {
+  // Filtering starts half a texel back, and under `repeat` it may reach into the border.
+  const Ints half = fraction_mask & ints(128);
+  const Ints overhang = mode == Wrap::repeat ? half : ints(0);
+  const Ints position = (round_to_ints(wrapped * to_floats(side)) - half) & fraction_mask;
+  return hn::Clamp(position, hn::Neg(overhang), side - ints(256) + overhang);
+}
+
+/// The 2×2 texels to read from one level, and their weights.
+struct Taps {
+  Lanes<std::int32_t> columns;
+  ChannelPairs toward_right, toward_lower;
+};
+
+/// `round_up` chooses the coarser of the two levels around the level of detail.
+HWY_INLINE void find_taps(const TextureMap& map, const TextureLookup& lookup, bool round_up,
+                          Taps& taps) {
+  const Size base = mipmaps_of(*map.texture).levels().front();
+  const Ints level = hn::ShiftRight<8>(lookup.detail + ints(round_up ? 255 : 0));
+  const Ints width = hn::Max(ints(base.width) >> level, ints(1));
+  const Ints height = hn::Max(ints(base.height) >> level, ints(1));
+  const Ints x =
+      texel_position(lookup.u, hn::ShiftLeft<8>(width), map.wrap_u, lookup.fraction_mask);
+  const Ints y =
+      texel_position(lookup.v, hn::ShiftLeft<8>(height), map.wrap_v, lookup.fraction_mask);
+  taps.columns.set(look_up(mipmaps_of(*map.texture).first_columns(), level) + hn::ShiftRight<8>(x) +
+                   ints(1) + (hn::ShiftRight<8>(y) + ints(1)) * (width + ints(2)));
+  taps.toward_right = weight_from(x);
+  taps.toward_lower = weight_from(y);
+}
+
+HWY_INLINE Texels filter(const Mipmaps::Column* columns, const Taps& taps) {
+  const Vec4s texels = gather_vec4s(columns, taps.columns.values.data());
+  const Texels left = mix(split_channels(texels.x), split_channels(texels.y), taps.toward_lower);
+  const Texels right = mix(split_channels(texels.z), split_channels(texels.w), taps.toward_lower);
+  return mix(left, right, taps.toward_right);
+}
+
+/// Gives RGBA8 words for at most `Most` vectors of points.
+template <std::size_t Most>
+HWY_NOINLINE void sample_texture(const TextureMap& map,
+                                 const std::array<TexturePoint, Most>& points, int count,
+                                 std::array<Ints, Most>& colors) {
+  std::array<TextureLookup, Most> lookups;
+  Ints between_levels = ints(0);
+  for (int i = 0; i < count; ++i) {
+    lookups[i] = look_up(map, points[i]);
+    between_levels = between_levels | (lookups[i].detail & ints(255));
+  }
+
+  std::array<Taps, Most> all_taps;
+  std::array<Texels, Most> texels;
+  const Mipmaps::Column* columns = mipmaps_of(*map.texture).columns().data();
+  for (int i = 0; i < count; ++i) find_taps(map, lookups[i], false, all_taps[i]);
+  for (int i = 0; i < count; ++i) texels[i] = filter(columns, all_taps[i]);
+  if (any(between_levels > ints(0))) {
+    for (int i = 0; i < count; ++i) find_taps(map, lookups[i], true, all_taps[i]);
+    for (int i = 0; i < count; ++i) {
+      texels[i] = mix(texels[i], filter(columns, all_taps[i]), weight_from(lookups[i].detail));
+    }
+  }
+  for (int i = 0; i < count; ++i) {
+    colors[i] = hn::BitCast(kInts, texels[i].red_blue | hn::ShiftLeft<8>(texels[i].green_alpha));
+  }
+}
+
+}  // namespace pinhole::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

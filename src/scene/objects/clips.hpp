@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "model/model.hpp"
+#include "pinhole/scene.hpp"
+#include "scene/values/key_path.hpp"
+
+// The animations that come with models.
+namespace pinhole {
+
+/// The clip that an object plays: by name, else by number from 0. Null for none, or for "none".
+const ModelClip* find_clip(const Object& object, const KeyPath& place);
+
+/// The duration of the longest clip that any of the objects or their children plays.
+std::optional<double> longest_clip(std::span<const Object> objects, const KeyPath& list,
+                                   int depth = 0);
+
+/// The model's parts at a time. A clip starts again after its end.
+std::vector<ModelPart> pose_looped(const ModelClip& clip, double seconds);
+
+}  // namespace pinhole

@@ -1,0 +1,69 @@
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <array>
+#include <sstream>
+
+#include "support/paths.hpp"
+
+namespace pinhole::test {
+namespace fs = std::filesystem;
+namespace {
+
+/// The folders of src, as docs/architecture.md lists them.
+constexpr std::array<std::string_view, 22> kLayers{
+    "base", "os",    "simd",   "image",   "mesh",   "model", "pipeline", "strokes",
+    "text", "light", "raster", "canvas",  "svg",    "scene", "render",   "diff",
+    "io",   "view",  "batch",  "animate", "golden", "cli"};
+
+std::ptrdiff_t layer_of(const fs::path& below_src) {
+  return std::ranges::find(kLayers, below_src.begin()->string()) - kLayers.begin();
+}
+
+/// Calls `visit(file, included)` for each #include that opens with `bracket` below `folder`.
+template <class Visit>
+void for_each_include(const fs::path& folder, char bracket, const Visit& visit) {
+  const std::string lead = std::string("#include ") + bracket;
+  int count = 0;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (entry.is_directory()) continue;
+    std::istringstream lines(read_text(entry.path()));
+    for (std::string line; std::getline(lines, line);) {
+      if (!line.starts_with(lead)) continue;
+      const std::size_t end = line.find_first_of("\">", lead.size());
+      INFO(entry.path().string(), ": ", line);
+      visit(entry.path().lexically_relative(folder), line.substr(lead.size(), end - lead.size()));
+      ++count;
+    }
+  }
+  CHECK(count > 0);
+}
+
+}  // namespace
+
+TEST_CASE("a folder of src includes only those before it") {
+  for_each_include(source_path("src"), '"', [](const fs::path& file, const std::string& included) {
+    REQUIRE(layer_of(file) < std::ssize(kLayers));
+    if (included.starts_with("pinhole/") || !fs::exists(source_path("src") / included)) return;
+    CHECK(layer_of(included) <= layer_of(file));
+  });
+}
+
+TEST_CASE("public headers include no private one") {
+  for_each_include(source_path("include"), '"', [](const fs::path&, const std::string& included) {
+    CHECK(included.starts_with("pinhole/"));
+  });
+}
+
+TEST_CASE("only src/os includes the operating system's headers") {
+  constexpr std::array<std::string_view, 10> kSystem{"unistd.h",  "fcntl.h",  "sched.h",  "spawn.h",
+                                                     "poll.h",    "dlfcn.h",  "signal.h", "csignal",
+                                                     "fnmatch.h", "pthread.h"};
+  for_each_include(source_path("src"), '<', [&](const fs::path& file, const std::string& included) {
+    if (*file.begin() == "os") return;
+    CHECK(!included.starts_with("sys/"));
+    CHECK(std::ranges::count(kSystem, included) == 0);
+  });
+}
+
+}  // namespace pinhole::test
