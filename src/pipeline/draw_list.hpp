@@ -1,11 +1,14 @@
 #pragma once
 
 #include <glm/mat4x4.hpp>
+#include <glm/vec2.hpp>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
+#include "pinhole/annotation.hpp"
 #include "pinhole/image.hpp"
 #include "pinhole/mesh.hpp"
 #include "pinhole/style.hpp"
@@ -23,6 +26,7 @@ struct Stroke {
   Join join = Join::miter;
   Edges edges = Edges::polygons;
   Hidden hidden = Hidden::by_painted_faces;
+  Arrow arrow = Arrow::none;
   double width = 1;
   double miter_limit = 10;
   double crease_degrees = 30;
@@ -34,6 +38,7 @@ struct Points {
   Color color = kBlack;
   bool uses_vertex_colors = false;
   bool all_vertices = true;  ///< Otherwise only those in the mesh's `points`.
+  PointShape shape = PointShape::square;
   double size = 2;
   /// Lit by the mesh's normals, or without any, darker with distance, so that a cloud has a shape.
   bool shaded = false;
@@ -60,6 +65,26 @@ struct View {
   bool mirror_swaps_facing = true;  ///< False under the `matrix` camera.
 };
 
+/// Text that faces the viewer, over everything. It is left out if its place is behind the camera,
+/// or beyond the near or the far plane.
+struct Label {
+  std::string text;
+  glm::dvec3 at{0};      ///< In world space, or in that of the screen layer.
+  glm::dvec2 offset{0};  ///< From there to the anchor, with +y down.
+  TextStyle style = {};
+  bool on_screen = false;
+};
+
+/// What `space: "screen"` draws: a picture of its own, under a `pixels` camera, over the rest.
+struct ScreenLayer {
+  View view;
+  Lighting lighting;
+  std::vector<Draw> draws;
+};
+
+struct Panel;
+
+/// Painted in this order: `background`, `draws`, `panels`, `screen`, `labels`.
 struct DrawList {
   Size size{800, 600};
   int samples = 4;
@@ -69,8 +94,17 @@ struct DrawList {
   View view;
   Lighting lighting;
   std::vector<Draw> draws;
+  std::vector<Panel> panels;
+  ScreenLayer screen;
+  std::vector<Label> labels;
   /// Whatever the draws point to that the scene does not own, such as posed meshes.
   std::vector<std::shared_ptr<const void>> owned;
+};
+
+/// A picture within a picture, blended over it and cut off at its edges.
+struct Panel {
+  glm::ivec2 corner{0};  ///< Its top left, in the pixels of the picture around it.
+  DrawList list;         ///< Has the panel's size.
 };
 
 }  // namespace pinhole
