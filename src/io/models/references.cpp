@@ -27,44 +27,7 @@ void drop(TextureSlot slot) {
 }  // namespace
 
 std::optional<fs::path> References::find(std::string_view name, const fs::path& base) {
-  if (name.size() >= 2 && name.front() == '"' && name.back() == '"') {
-    name = name.substr(1, name.size() - 2);
-  }
-  if (!folder_ || name.empty() || name.find('\0') != std::string_view::npos) return {};
-  std::string with_slashes(name);
-  std::ranges::replace(with_slashes, '\\', '/');
-  const fs::path written = with_slashes;
-  for (const fs::path& relative : {written, written.filename()}) {
-    for (const fs::path& folder : {base.empty() ? *folder_ : base, *folder_}) {
-      if (auto found = find_in_any_case(folder, relative)) return found;
-    }
-  }
-  return {};
-}
-
-std::optional<fs::path> References::find_in_any_case(fs::path folder, const fs::path& relative) {
-  std::error_code error;
-  for (const fs::path& part : relative) {
-    if (part == ".") continue;
-    if (fs::exists(folder / part, error)) {
-      folder /= part;
-      continue;
-    }
-    const auto [listing, is_new] = listings_.try_emplace(folder);
-    if (is_new) {
-      for (fs::directory_iterator entry(folder / ".", error), end; !error && entry != end;
-           entry.increment(error)) {
-        const std::string name = entry->path().filename().string();
-        std::string& chosen = listing->second[lower_case(name)];
-        chosen = std::max(chosen, name);  // Whatever order the folder lists them in.
-      }
-    }
-    const auto match = listing->second.find(lower_case(part.string()));
-    if (match == listing->second.end()) return {};
-    folder /= match->second;
-  }
-  if (!fs::is_regular_file(folder, error)) return {};
-  return folder;
+  return finder_ ? finder_->find(name, base) : std::nullopt;
 }
 
 void References::list_file(const fs::path& path) {
@@ -73,7 +36,20 @@ void References::list_file(const fs::path& path) {
 
 Bytes References::read(const fs::path& path, std::uint64_t max_bytes) {
   list_file(path);
-  return read_file(path, max_bytes);
+  Bytes bytes = read_file(path, max_bytes);
+  read_bytes_ += bytes.size();
+  return bytes;
+}
+
+void References::count_unpacked(std::uint64_t bytes) {
+  constexpr std::uint64_t kAlwaysAllowed = std::uint64_t{512} << 20;
+  constexpr std::uint64_t kMostGrowth = 200;
+  const std::uint64_t limit = kAlwaysAllowed + kMostGrowth * read_bytes_;
+  if (bytes > limit - unpacked_bytes_) {
+    fail("the model unpacks to more than {} MiB; the limit is {} MiB plus {} times its files' size",
+         limit >> 20, kAlwaysAllowed >> 20, kMostGrowth);
+  }
+  unpacked_bytes_ += bytes;
 }
 
 void References::warn(const std::string& message) {
@@ -106,6 +82,7 @@ void References::load_textures() {
   std::vector<std::string> failures(images.size());
   parallel_tasks(images.size(), [&](std::size_t k) {
     const auto& [name, image] = images[k];
+    if (!reads_textures_) return;
     try {
       textures[k] = std::make_shared<Texture>(image.encoded ? decode_image(*image.encoded)
                                                             : load_image(name));
@@ -114,7 +91,7 @@ void References::load_textures() {
     }
   });
   for (std::size_t k = 0; k < images.size(); ++k) {
-    if (!textures[k]) warn(fmt::format("texture {}: drawing without it", failures[k]));
+    if (!failures[k].empty()) warn(fmt::format("texture {}: drawing without it", failures[k]));
     for (const TextureSlot slot : images[k].second.slots) {
       slot.material->maps[slot.map].texture = textures[k];
       if (!textures[k]) drop(slot);

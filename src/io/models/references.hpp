@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "io/models/file_finder.hpp"
+#include "io/models/model_file.hpp"
 #include "model/model.hpp"
 #include "os/file.hpp"
 
@@ -25,17 +27,21 @@ struct TextureSlot {
 /// and a place for warnings.
 class References {
  public:
-  /// Without a folder no file is ever found.
-  explicit References(std::optional<std::filesystem::path> folder = {})
-      : folder_(std::move(folder)) {}
+  /// No file is ever found.
+  References() = default;
+  explicit References(const std::filesystem::path& folder) : References(folder / "model", {}) {}
+  References(const std::filesystem::path& model, const ModelAccess& access)
+      : finder_(FileFinder(model, access.folders)), reads_textures_(access.reads_textures) {}
 
-  /// The local regular file that `name` stands for, from `base` or else the model's folder.
-  /// Quotes, backslashes and other letter case are forgiven, and a path that leads nowhere is
-  /// tried as its last part alone, since exporters write the paths of their own machine.
+  /// See FileFinder::find, which throws Error for a file that the model may not read.
   std::optional<std::filesystem::path> find(std::string_view name,
                                             const std::filesystem::path& base = {});
   /// Reads a file and lists it among the model's.
   Bytes read(const std::filesystem::path& path, std::uint64_t max_bytes = kMaxModelFileBytes);
+
+  /// For a reader to call before it makes room for data that is compressed, implied or repeated.
+  /// Throws Error once the sum is out of all proportion to the files that were read.
+  void count_unpacked(std::uint64_t bytes);
 
   /// A repeated warning is given once.
   void warn(const std::string& message);
@@ -58,13 +64,12 @@ class References {
     std::vector<TextureSlot> slots;
   };
 
-  std::optional<std::filesystem::path> find_in_any_case(std::filesystem::path folder,
-                                                        const std::filesystem::path& relative);
   void list_file(const std::filesystem::path& path);
 
-  std::optional<std::filesystem::path> folder_;
-  /// For each folder that was searched, its entries by their names in lower case.
-  std::map<std::filesystem::path, std::map<std::string, std::string>> listings_;
+  std::optional<FileFinder> finder_;
+  bool reads_textures_ = true;
+  std::uint64_t read_bytes_ = 0;
+  std::uint64_t unpacked_bytes_ = 0;
   std::map<std::string, WantedImage> wanted_;
   std::vector<std::filesystem::path> files_;
   std::set<std::filesystem::path> listed_files_;
