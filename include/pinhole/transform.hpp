@@ -17,17 +17,20 @@ using Transform = std::vector<Step>;
 /// One step of a transform. The functions below make them; angles are degrees.
 struct Step {
   enum class Kind : std::uint8_t {
-    translate,   ///< x, y, z
-    scale,       ///< One factor, or x, y, z
-    rotate,      ///< The angle, then the axis unless it is +z
-    rotate_x,    ///< The angle
-    rotate_y,    ///< The angle
-    rotate_z,    ///< The angle
-    quaternion,  ///< x, y, z, w
-    shear,       ///< kx, ky
-    rows,        ///< 16 numbers
-    columns,     ///< 16 numbers
-    inverse      ///< None: see `inverted`
+    translate,     ///< x, y, z
+    scale,         ///< One factor, or x, y, z
+    rotate,        ///< The angle, then the axis unless it is +z
+    rotate_x,      ///< The angle
+    rotate_y,      ///< The angle
+    rotate_z,      ///< The angle
+    quaternion,    ///< x, y, z, w
+    shear,         ///< kx, ky
+    rows,          ///< 16 numbers
+    columns,       ///< 16 numbers
+    inverse,       ///< None: see `inverted`
+    perspective,   ///< fov, aspect, near, far
+    orthographic,  ///< height, aspect, near, far
+    look_at        ///< x, y and z of the eye, of the target and of up
   };
 
   Kind kind = Kind::translate;

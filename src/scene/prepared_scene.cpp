@@ -149,6 +149,10 @@ bool PreparedScene::is_animated() const {
   return parts_->duration && parts_->uses_time;
 }
 
+bool PreparedScene::moves() const {
+  return parts_->uses_time;
+}
+
 Color PreparedScene::background(Moment moment) const {
   return parts_->background.at(moment);
 }

@@ -1,8 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
+#include <span>
+#include <string>
+#include <vector>
 
 #include "pinhole/scene.hpp"
 #include "pipeline/draw_list.hpp"
@@ -19,6 +23,9 @@ inline constexpr double kMaxSeconds = 1e9;
 class PreparedScene {
  public:
   explicit PreparedScene(const Scene& scene);
+  /// Frames the contents of all of `framed` in place of its own, and puts the ground under them, so
+  /// that scenes with equal cameras which are given the same list are seen alike.
+  PreparedScene(const Scene& scene, std::span<const Scene* const> framed);
 
   Size size() const;  ///< Of the image, `scale` included.
   Camera::Type camera_type() const;
@@ -28,6 +35,8 @@ class PreparedScene {
   std::int64_t frame_count() const;
   /// Whether it has a duration and anything in it depends on the time.
   bool is_animated() const;
+  /// Whether anything in it depends on the time, even without a duration.
+  bool moves() const;
 
   Moment at_time(double seconds) const { return {seconds, seconds * fps()}; }
   Moment at_frame(std::int64_t frame) const {
@@ -40,6 +49,12 @@ class PreparedScene {
   bool is_framed_automatically() const;
   /// The box around the contents in the world, over the whole duration if there is one.
   Box content_bounds() const;
+
+  /// The name of the object that each of the draws' ids stands for. Throws Error if the ids do not
+  /// tell the objects apart.
+  std::map<std::uint16_t, std::string> id_names() const;
+  /// What users should hear about a list that this scene made, though it can be drawn.
+  std::vector<std::string> warnings(const DrawList& list) const;
 
   /// Overwrites `list`, reusing its memory, on the current arena's threads. The list points into
   /// this scene.

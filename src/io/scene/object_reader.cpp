@@ -91,7 +91,8 @@ Object ObjectReader::read_object(Json json) {
                "specular", "shininess", "cull",    "fill",    "stroke",    "points"});
   Object object;
   if (const auto name = json.find("name")) object.name = name->string();
-  if (const auto repeat = json.find("repeat")) object.repeat = repeat->integer(0, kMaxCopies);
+  if (const auto repeat = json.find("repeat"))
+    object.repeat = static_cast<double>(repeat->integer(0, kMaxCopies));
   if (const auto chain = json.find("chain")) object.chain = chain->boolean();
   read_member(json, "transform", object.transform, read_transform);
   read_style(json, object);

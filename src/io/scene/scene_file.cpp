@@ -166,16 +166,16 @@ void add_references(Json objects, const fs::path& folder, std::vector<fs::path>&
 
 }  // namespace
 
-Scene parse_scene(std::string_view json, const fs::path& folder) {
+Scene parse_scene(std::string_view json, const fs::path& folder, const LoadOptions&) {
   if (json.size() > kMaxSceneBytes) fail("a scene holds at most {} bytes", kMaxSceneBytes);
   return read_scene(JsonDocument(json).root(), folder);
 }
 
-Scene load_scene(const fs::path& path) {
+Scene load_scene(const fs::path& path, const LoadOptions& options) {
   if (is_model_file(path)) return scene_of_model(path);
   const Bytes bytes = read_file(path, kMaxSceneBytes);
   try {
-    Scene scene = parse_scene(as_text(bytes), path.parent_path());
+    Scene scene = parse_scene(as_text(bytes), path.parent_path(), options);
     scene.files.insert(scene.files.begin(), path);
     return scene;
   } catch (const Error& error) {

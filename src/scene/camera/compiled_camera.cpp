@@ -14,29 +14,6 @@ namespace {
 
 using Type = Camera::Type;
 
-constexpr Range kFovRange{1e-6, 179.9};
-/// The sine below which two directions count as one.
-constexpr double kParallel = 1e-6;
-
-/// The unit vector along the part of `vector` that is square to the unit `axis`, if there is any.
-std::optional<glm::dvec3> square_to(const glm::dvec3& axis, const glm::dvec3& vector) {
-  const glm::dvec3 rest = vector - axis * glm::dot(axis, vector);
-  if (!(glm::length(rest) > kParallel * glm::length(vector))) return std::nullopt;
-  return rest / glm::length(rest);
-}
-
-/// Where azimuth 0 looks from: +z, or −y if +z is up.
-glm::dvec3 front_for(const glm::dvec3& up) {
-  return square_to(up, {0, 0, 1}).value_or(glm::dvec3(0, up.z > 0 ? -1 : 1, 0));
-}
-
-/// Right, up and back. Looking straight down or up, right is that of azimuth 0.
-glm::dmat3 look_along(const glm::dvec3& back, const glm::dvec3& world_up) {
-  const glm::dvec3 level_right = glm::cross(world_up, front_for(world_up));
-  const glm::dvec3 up = square_to(back, world_up).value_or(glm::cross(back, level_right));
-  return {glm::cross(up, back), up, back};
-}
-
 /// Turns view space into a viewer's, whatever its handedness: the projection's rows tell which
 /// ways are right, up and away.
 glm::dmat4 viewer_from_view(const glm::dmat4& clip_from_view) {
@@ -104,10 +81,7 @@ Sight CompiledCamera::sight_at(Moment moment, const glm::dvec3& center) const {
   if (!(glm::length(up) > 0)) fail("camera.up: has no length {}", when(moment));
   sight.world_up = up / glm::length(up);
   if (target_) sight.target = target_->at(moment);
-  if (type_ == Type::perspective) {
-    const portable::SinCos half = portable::sincos_degrees(fov_.at(moment) / 2);
-    sight.slope = half.sin / half.cos;
-  }
+  if (type_ == Type::perspective) sight.slope = slope_of(fov_.at(moment));
 
   if (eye_) {
     // Under a turntable the eye gives only the first direction.
@@ -145,8 +119,7 @@ View CompiledCamera::view_through_lens(Moment moment, const Framing& framing,
   const glm::dvec3 eye =
       is_placed ? eye_->at(moment)
                 : sight.target.value_or(framing.target) + sight.axes[2] * framing.distance;
-  View view{glm::dmat4(glm::transpose(sight.axes))};
-  append_translation(view.view_from_world, -eye);
+  View view{view_from(eye, sight.axes)};
 
   const DepthRange depths = near_ && far_ ? DepthRange() : depth_range(draws, view.view_from_world);
   const glm::dvec2 shape = glm::dvec2(1.0 * size_.height / size_.width, 1) * zoom_.at(moment);

@@ -55,7 +55,7 @@ class ObjectTree::Builder {
 
  private:
   void set_repeat(Node& node, const Node& parent, const Object& object, const KeyPath& place) {
-    const int repeat = object.repeat.value_or(1);
+    const int repeat = static_cast<int>(object.repeat.value_or(1).plain());
     if (repeat < 0) (place / "repeat").fail("must be 0 or more, not {}", repeat);
     count_copies(std::uint64_t{parent.total} * repeat, object.repeat ? place / "repeat" : place);
     node.repeat = repeat;

@@ -8,6 +8,7 @@
 #include "base/fail.hpp"
 #include "base/matrices.hpp"
 #include "base/portable_math.hpp"
+#include "scene/camera/projections.hpp"
 
 namespace pinhole {
 namespace {
@@ -24,7 +25,11 @@ bool has_right_count(const Step& step) {
     case Kind::rotate:
       return count == 1 || count == 4;
     case Kind::quaternion:
+    case Kind::perspective:
+    case Kind::orthographic:
       return count == 4;
+    case Kind::look_at:
+      return count == 9;
     case Kind::shear:
       return count == 2;
     case Kind::rows:
@@ -58,6 +63,41 @@ bool is_singular(const glm::dmat4& matrix) {
   return !(std::abs(glm::determinant(unit)) > kFlat);
 }
 
+bool is_camera_step(Kind kind) {
+  return kind == Kind::perspective || kind == Kind::orthographic || kind == Kind::look_at;
+}
+
+/// A number of a step that is written with a camera's keys.
+Formula camera_number(const Step& step, std::size_t index, Compiler& compiler, const KeyPath& key) {
+  const Number& number = step.numbers[index];
+  if (step.kind == Kind::look_at) {
+    const KeyPath vector = key / std::array{"eye", "target", "up"}.at(index / 3);
+    return {number, compiler, vector[index % 3]};
+  }
+  const bool is_perspective = step.kind == Kind::perspective;
+  const std::array names{is_perspective ? "fov" : "height", "aspect", "near", "far"};
+  const Range depths = is_perspective ? kPositive : Range();
+  const std::array ranges{is_perspective ? kFovRange : kPositive, kPositive, depths, depths};
+  return {number, compiler, key / names.at(index), ranges.at(index)};
+}
+
+glm::dmat4 camera_matrix(Kind kind, const std::array<Column, 16>& values, std::uint32_t k,
+                         const std::string& place, Moment moment) {
+  const auto at = [&](int index) { return values.at(index)[k]; };
+  if (kind == Kind::look_at) {
+    const glm::dvec3 eye(at(0), at(1), at(2));
+    const glm::dvec3 back = eye - glm::dvec3(at(3), at(4), at(5));
+    const glm::dvec3 up(at(6), at(7), at(8));
+    if (!(glm::length(back) > 0)) fail("{}: eye and target are one point {}", place, when(moment));
+    if (!(glm::length(up) > 0)) fail("{}.up: has no length {}", place, when(moment));
+    return view_from(eye, look_along(back / glm::length(back), up / glm::length(up)));
+  }
+  if (!(at(2) < at(3))) fail("{}: near ({:g}) must be less than far ({:g})", place, at(2), at(3));
+  const glm::dvec2 shape(1 / at(1), 1);
+  return kind == Kind::perspective ? perspective(shape / slope_of(at(0)), at(2), at(3))
+                                   : orthographic(shape * 2.0 / at(0), at(2), at(3));
+}
+
 }  // namespace
 
 glm::dmat3 rotation(double degrees, const glm::dvec3& axis) {
@@ -81,6 +121,10 @@ CompiledTransform::CompiledTransform(const Transform& transform, Compiler& compi
     const bool has_axis = step.kind == Kind::rotate && count > 1;
     const KeyPath axis = entry / "axis";
     for (std::size_t index = 0; index < count; ++index) {
+      if (is_camera_step(step.kind)) {
+        compiled.numbers.push_back(camera_number(step, index, compiler, key));
+        continue;
+      }
       const KeyPath here = count == 1 || (has_axis && index == 0) ? key
                            : has_axis                             ? axis[index - 1]
                                                                   : key[index];
@@ -91,7 +135,8 @@ CompiledTransform::CompiledTransform(const Transform& transform, Compiler& compi
       compiled.inverted =
           std::make_shared<CompiledTransform>(step.inverted, compiler, key, depth + 1);
     }
-    if (has_axis || step.kind == Kind::quaternion || step.kind == Kind::inverse) {
+    if (has_axis || step.kind == Kind::quaternion || step.kind == Kind::inverse ||
+        is_camera_step(step.kind)) {
       compiled.place = (has_axis ? axis : key).text();
     }
   }
@@ -188,6 +233,12 @@ void CompiledTransform::CompiledStep::append_to(const CopyBatch& batch,
         glm::dmat4 given;
         for (int index = 0; index < 16; ++index) given[index / 4][index % 4] = values[index][k];
         matrix *= kind == Kind::rows ? glm::transpose(given) : given;
+      });
+    case Kind::perspective:
+    case Kind::orthographic:
+    case Kind::look_at:
+      return each([&](glm::dmat4& matrix, auto k) {
+        matrix *= camera_matrix(kind, values, k, place, batch.moment);
       });
     case Kind::inverse:
       std::array<glm::dmat4, kBatchSize> forward;

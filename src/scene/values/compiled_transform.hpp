@@ -9,9 +9,9 @@
 namespace pinhole {
 
 /// The key that names each kind of step in a scene file, in the order of Step::Kind.
-inline constexpr std::array<std::string_view, 11> kStepNames{
-    "translate",  "scale", "rotate", "rotate_x", "rotate_y", "rotate_z",
-    "quaternion", "shear", "rows",   "columns",  "inverse"};
+inline constexpr std::array<std::string_view, 14> kStepNames{
+    "translate", "scale", "rotate",  "rotate_x", "rotate_y",    "rotate_z",     "quaternion",
+    "shear",     "rows",  "columns", "inverse",  "perspective", "orthographic", "look_at"};
 
 /// A right-handed turn about a unit axis.
 glm::dmat3 rotation(double degrees, const glm::dvec3& axis);

@@ -21,6 +21,7 @@ struct Range {
   bool contains(double value) const { return value >= low && value <= high; }
 };
 inline constexpr Range kPositive{std::numeric_limits<double>::min()};
+inline constexpr Range kFovRange{1e-6, 179.9};
 
 /// What compiling any part of a scene needs, and what it notes on the way.
 struct Compiler {
