@@ -31,9 +31,21 @@ struct CompareOptions {
   std::uint64_t max_pixels = 0;
   double max_ratio = 0;  ///< Of the pixels that are not ignored; below 1.
   std::vector<ImageRegion> ignore = {};
+  std::size_t list = 0;  ///< How many of the differing pixels to put in `Comparison::listed`.
 };
 
-/// The figures leave out ignored regions. If the sizes differ, every pixel counts as differing.
+/// A pixel's place and its two values: up to 65535 if `Comparison::deep`, otherwise up to 255.
+struct DifferingPixel {
+  int x = 0;
+  int y = 0;
+  Rgba16 golden = {};
+  Rgba16 actual = {};
+
+  bool operator==(const DifferingPixel&) const = default;
+};
+
+/// The figures leave out ignored regions. Images of unequal size are laid with their top left
+/// corners together, and the figures are of the part that both have.
 struct Comparison {
   bool same = true;  ///< The sizes are equal and no more pixels differ than is allowed.
   std::uint64_t compared_pixels = 0;
@@ -43,6 +55,10 @@ struct Comparison {
   /// In decibels, over red, green and blue, and over alpha too if that changed.
   double psnr = std::numeric_limits<double>::infinity();
   std::optional<ImageRegion> bounds = {};  ///< Of the differing pixels.
+  Size golden_size = {};
+  Size actual_size = {};
+  bool deep = false;                        ///< Whether samples were compared at 16 bits.
+  std::vector<DifferingPixel> listed = {};  ///< The first ones, row by row.
 };
 
 /// Either kind of image, as an argument.
@@ -56,8 +72,8 @@ struct ComparedImage {
 
 /// Compares at 16 bits a sample if either image has them. Fully transparent pixels are equal
 /// whatever their colour. `difference`, if given, gets the differing pixels in red and the forgiven
-/// ones in yellow over the faded golden. Throws Error for an option out of range, or if every pixel
-/// is ignored.
+/// ones in yellow over the faded golden, and in violet those that only one image has. Throws Error
+/// for an option out of range, or if every pixel is ignored.
 Comparison compare_images(ComparedImage golden, ComparedImage actual,
                           const CompareOptions& options = {}, Image* difference = nullptr);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 #include "pinhole/buffer.hpp"
@@ -8,7 +9,11 @@
 
 namespace pinhole {
 
+/// The longest side of a render or a texture.
 inline constexpr int kMaxImageSide = 16384;
+/// Any other image is limited by its area, up to a side that no program writes.
+inline constexpr std::size_t kMaxImagePixels = std::size_t{kMaxImageSide} * kMaxImageSide;
+inline constexpr int kMaxImageFileSide = 1'000'000;
 
 struct Size {
   int width = 0;
@@ -18,6 +23,9 @@ struct Size {
   bool operator==(const Size&) const = default;
 };
 
+/// The size, if an Image can have it. Throws Error otherwise.
+Size checked_image_size(std::int64_t width, std::int64_t height);
+
 /// Whether an image's alpha channel means anything. Without one, every alpha is 255.
 enum class Channels { rgb, rgba };
 
@@ -25,7 +33,7 @@ enum class Channels { rgb, rgba };
 class Image {
  public:
   Image() = default;
-  /// The pixels start unset. Throws Error unless each side is from 1 to kMaxImageSide.
+  /// The pixels start unset. Throws Error for a size that `checked_image_size` refuses.
   Image(Size size, Channels channels) { reshape(size, channels); }
   Image(Size size, Channels channels, Rgba8 fill);
   /// Takes over the memory, whose first `size.area()` pixels become the image.

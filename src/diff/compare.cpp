@@ -19,7 +19,7 @@ struct Tally {
   std::uint64_t squared_error = 0;
   int max_delta = 0;
   bool alpha_changed = false;
-  int left = kMaxImageSide, top = kMaxImageSide, right = -1, bottom = -1;
+  int left = kMaxImageFileSide, top = kMaxImageFileSide, right = -1, bottom = -1;
 
   void add_bounds(int x0, int y0, int x1, int y1) {
     left = std::min(left, x0);
@@ -110,7 +110,7 @@ struct Comparer {
   Tally count() const {
     constexpr std::size_t kPixelsPerTask = 1 << 18;
     const Size size = golden.size;
-    const std::size_t rows = kPixelsPerTask / size.width;
+    const std::size_t rows = std::max<std::size_t>(kPixelsPerTask / size.width, 1);
     std::vector<ImageRegion> ignored = options.ignore;
     std::ranges::sort(ignored, {}, &ImageRegion::x);
     std::vector<Tally> parts((size.height + rows - 1) / rows);

@@ -5,24 +5,25 @@
 #include "base/fail.hpp"
 
 namespace pinhole {
-namespace {
 
-Size checked(Size size) {
-  if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > kMaxImageSide) {
-    fail("an image of {}x{} pixels: each side must be from 1 to {}", size.width, size.height,
-         kMaxImageSide);
+Size checked_image_size(std::int64_t width, std::int64_t height) {
+  if (std::min(width, height) < 1) fail("an image of {}x{} pixels is empty", width, height);
+  if (std::max(width, height) > kMaxImageFileSide ||
+      width * height > static_cast<std::int64_t>(kMaxImagePixels)) {
+    fail("an image of {0}x{1} pixels: the limit is the area of {2}x{2}, and {3} on a side", width,
+         height, kMaxImageSide, kMaxImageFileSide);
   }
-  return size;
+  return {static_cast<int>(width), static_cast<int>(height)};
 }
-
-}  // namespace
 
 Image::Image(Size size, Channels channels, Rgba8 fill) : Image(size, channels) {
   std::ranges::fill(pixels_, fill);
 }
 
 Image::Image(Size size, Channels channels, Buffer<Rgba8> pixels)
-    : size_(checked(size)), channels_(channels), pixels_(std::move(pixels)) {
+    : size_(checked_image_size(size.width, size.height)),
+      channels_(channels),
+      pixels_(std::move(pixels)) {
   if (pixels_.size() < size.area()) {
     fail("{} pixels are too few for an image of {}x{}", pixels_.size(), size.width, size.height);
   }
@@ -30,7 +31,7 @@ Image::Image(Size size, Channels channels, Buffer<Rgba8> pixels)
 }
 
 void Image::reshape(Size size, Channels channels) {
-  size_ = checked(size);
+  size_ = checked_image_size(size.width, size.height);
   channels_ = channels;
   if (size.area() > pixels_.capacity()) pixels_.clear();  // Or growing would copy them.
   pixels_.resize(size.area());

@@ -1,44 +1,13 @@
-#include <climits>
-#include <cstring>
-#include <memory>
-
 #include "base/fail.hpp"
+#include "io/images/bitmaps.hpp"
+#include "io/images/image_format.hpp"
+#include "io/images/jpeg.hpp"
 #include "io/images/png_reader.hpp"
+#include "io/images/webp.hpp"
 #include "pinhole/image_io.hpp"
-
-#define STB_IMAGE_STATIC
-#define STB_IMAGE_IMPLEMENTATION
-#define STBI_ONLY_JPEG
-#define STBI_NO_STDIO
-#define STBI_NO_LINEAR
-#pragma GCC diagnostic ignored "-Wunused-function"
-#include <stb_image.h>
 
 namespace pinhole {
 namespace {
-
-/// stb's vector code is written to give the same samples as its plain code.
-Image decode_jpeg(std::span<const std::uint8_t> bytes) {
-  if (bytes.size() > INT_MAX) fail("the JPEG has {} bytes; the limit is {}", bytes.size(), INT_MAX);
-  const int length = bytes.size();
-  Size size;
-  if (stbi_info_from_memory(bytes.data(), length, &size.width, &size.height, nullptr) == 0) {
-    fail("corrupt JPEG, or of a kind other than 8-bit baseline or progressive");
-  }
-  Image image(size, Channels::rgb);
-  const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
-      stbi_load_from_memory(bytes.data(), length, &size.width, &size.height, nullptr, 4),
-      &stbi_image_free);
-  if (!pixels) fail("corrupt or truncated JPEG: {}", stbi_failure_reason());
-  std::memcpy(image.pixels().data(), pixels.get(), image.pixels().size_bytes());
-  return image;
-}
-
-StoredImage decode_stored(std::span<const std::uint8_t> bytes, std::vector<PngText>* text) {
-  const std::vector<PngChunk> chunks = split_png(bytes);
-  if (text != nullptr) *text = png_text(chunks);
-  return decode_png(chunks);
-}
 
 /// Puts the path before any complaint about the contents.
 template <class Parse>
@@ -49,18 +18,61 @@ auto parse_image_file(const std::filesystem::path& path, Parse parse) {
 
 }  // namespace
 
-Image decode_image(std::span<const std::uint8_t> bytes) {
-  if (as_text(bytes).starts_with("\xff\xd8")) return decode_jpeg(bytes);
-  if (!bytes.empty() && bytes[0] != 0x89) fail("not a PNG or JPEG file");
-  return decode_stored(bytes, nullptr).image;
+ImageFormat image_format(std::span<const std::uint8_t> file) {
+  const std::string_view text = as_text(file);
+  if (text.empty()) fail("the file is empty");
+  if (text.starts_with("\xff\xd8")) return ImageFormat::jpeg;
+  if (text.starts_with("RIFF") && text.size() >= 12 && text.substr(8, 4) == "WEBP") {
+    return ImageFormat::webp;
+  }
+  if (text.starts_with("BM")) return ImageFormat::bmp;
+  if (is_tga(file)) return ImageFormat::tga;
+  if (text.front() == kPngSignature.front()) return ImageFormat::png;
+  fail("not a PNG, JPEG, WebP, BMP or TGA file");
 }
 
-Image load_image(const std::filesystem::path& path) {
-  return parse_image_file(path, decode_image);
+Image decode_image(std::span<const std::uint8_t> bytes, JpegDecoder jpeg) {
+  switch (image_format(bytes)) {
+    case ImageFormat::jpeg:
+      return jpeg == JpegDecoder::turbo ? decode_jpeg_turbo(bytes) : decode_jpeg_stb(bytes);
+    case ImageFormat::webp:
+      return decode_webp(bytes);
+    case ImageFormat::bmp:
+      return decode_bmp(bytes);
+    case ImageFormat::tga:
+      return decode_tga(bytes);
+    case ImageFormat::png:
+      break;
+  }
+  return decode_png(split_png(bytes)).image;
+}
+
+Size encoded_image_size(std::span<const std::uint8_t> bytes) {
+  switch (image_format(bytes)) {
+    case ImageFormat::jpeg:
+      return jpeg_size(bytes);
+    case ImageFormat::webp:
+      return webp_size(bytes);
+    case ImageFormat::bmp:
+      return bmp_size(bytes);
+    case ImageFormat::tga:
+      return tga_size(bytes);
+    case ImageFormat::png:
+      break;
+  }
+  return png_size(bytes);
+}
+
+Image load_image(const std::filesystem::path& path, JpegDecoder jpeg) {
+  return parse_image_file(path, [jpeg](const Bytes& bytes) { return decode_image(bytes, jpeg); });
 }
 
 StoredImage load_png(const std::filesystem::path& path, std::vector<PngText>* text) {
-  return parse_image_file(path, [text](const Bytes& bytes) { return decode_stored(bytes, text); });
+  return parse_image_file(path, [text](const Bytes& bytes) {
+    const std::vector<PngChunk> chunks = split_png(bytes);
+    if (text != nullptr) *text = png_text(chunks);
+    return decode_png(chunks);
+  });
 }
 
 std::vector<PngText> read_png_text(const std::filesystem::path& path) {

@@ -8,6 +8,7 @@
 #include "io/images/over_white.hpp"
 #include "io/images/png_chunks.hpp"
 #include "io/images/png_compress.hpp"
+#include "io/images/webp.hpp"
 #include "pinhole/image_io.hpp"
 
 namespace pinhole {
@@ -100,6 +101,11 @@ Bytes rgb_over_white(const Image& image) {
 
 Bytes encode_other(const Image& image, std::string_view extension) {
   check_not_empty(image);
+  if (extension == ".webp") return encode_webp(image);
+  constexpr int kLongestSide = 0xffff;
+  if (extension != ".bmp" && std::max(image.width(), image.height()) > kLongestSide) {
+    fail("a side of a {} file has at most {} pixels", extension, kLongestSide);
+  }
   const int channels = extension.starts_with(".jp") ? 3 : stored_channels(image);
   const Bytes rgb = channels == 3 ? rgb_over_white(image) : Bytes();
   const std::uint8_t* pixels = channels == 3 ? rgb.data() : &image.pixels().front().r;
@@ -141,16 +147,19 @@ Bytes encode_png(const Image& image, std::span<const PngText> text) {
 bool can_save_image_as(const std::filesystem::path& path) {
   const std::string extension = extension_of(path);
   return extension == ".png" || extension == ".jpg" || extension == ".jpeg" ||
-         extension == ".bmp" || extension == ".tga";
+         extension == ".webp" || extension == ".bmp" || extension == ".tga";
 }
 
 void save_image(const Image& image, const std::filesystem::path& path,
                 std::span<const PngText> text) {
   if (!can_save_image_as(path)) {
-    fail("{}: cannot write: the name must end in .png, .jpg, .bmp or .tga", path.string());
+    fail("{}: cannot write: the name must end in .png, .jpg, .webp, .bmp or .tga", path.string());
   }
   const std::string extension = extension_of(path);
-  write_file(path, extension == ".png" ? encode_png(image, text) : encode_other(image, extension));
+  write_file(path, naming(path.string(), [&] {
+               return extension == ".png" ? encode_png(image, text)
+                                          : encode_other(image, extension);
+             }));
 }
 
 }  // namespace pinhole

@@ -4,9 +4,12 @@
 #include "os/file.hpp"
 #include "pinhole/image_io.hpp"
 
+// The kinds of PNG that stb_image_write cannot make.
 namespace pinhole {
 
-/// A PNG with a palette, which stb_image_write cannot make.
 Bytes encode_indexed_png(const IndexedImage& image, std::span<const PngText> text = {});
+
+/// With 16 bits a sample if the image has them.
+Bytes encode_stored_png(const StoredImage& stored);
 
 }  // namespace pinhole

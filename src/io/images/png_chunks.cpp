@@ -19,7 +19,10 @@ bool is_letter(char byte) {
   return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
 }
 
-void check_signature(std::string_view file) {
+}  // namespace
+
+void check_png_signature(std::span<const std::uint8_t> bytes) {
+  const std::string_view file = as_text(bytes);
   if (file.starts_with(kPngSignature)) return;
   if (file.empty()) fail("the file is empty");
   if (kPngSignature.starts_with(file)) fail("truncated PNG: it ends within its signature");
@@ -29,10 +32,8 @@ void check_signature(std::string_view file) {
   fail("not a PNG file");
 }
 
-}  // namespace
-
 std::vector<PngChunk> split_png(std::span<const std::uint8_t> file) {
-  check_signature(as_text(file));
+  check_png_signature(file);
   std::vector<PngChunk> chunks;
   for (std::size_t at = kPngSignature.size(); chunks.empty() || chunks.back().type != "IEND";) {
     if (file.size() - at < kPngChunkFraming) fail("truncated PNG: it ends before its IEND chunk");

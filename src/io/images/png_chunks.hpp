@@ -23,6 +23,9 @@ struct PngChunk {
   std::span<const std::uint8_t> data;
 };
 
+/// Throws Error unless the bytes begin as a PNG does.
+void check_png_signature(std::span<const std::uint8_t> bytes);
+
 /// The chunks from IHDR to IEND. Throws Error unless they are whole and their checksums right.
 /// `encode_png` gives IHDR, one IDAT, any tEXt, and IEND.
 std::vector<PngChunk> split_png(std::span<const std::uint8_t> file);

@@ -19,7 +19,7 @@ constexpr std::size_t kBandBytes = 256 << 10;  ///< A band stays in the second-l
 struct Bands {
   explicit Bands(const PngRows& all)
       : row_bytes(1 + all.bytes),
-        rows(std::min<std::size_t>(kBandBytes / row_bytes, all.pixels.height())),
+        rows(std::clamp<std::size_t>(kBandBytes / row_bytes, 1, all.pixels.height())),
         count((all.pixels.height() + rows - 1) / rows),
         room(deflate_block_bound(rows * row_bytes)) {}
 
@@ -35,11 +35,18 @@ struct CompressedBand {
   std::uint32_t adler;
 };
 
-/// Under a megabyte. Each thread keeps one, so that later frames touch no new pages.
+/// Each thread keeps one, so that later frames touch no new pages. It is under a megabyte unless
+/// one row is longer than a band.
 struct Workspace {
-  Bytes filtered = Bytes(kBandBytes + kDeflatePadding);
-  Buffer<Sequence> sequences = Buffer<Sequence>(kBandBytes / 6);  // Two pixels each, or more.
-  Bytes block = Bytes(deflate_block_room(kBandBytes));
+  void make_room(std::size_t band_bytes) {
+    filtered.resize(band_bytes + kDeflatePadding);
+    sequences.resize(band_bytes / 6);  // Two pixels each, or more.
+    block.resize(deflate_block_room(band_bytes));
+  }
+
+  Bytes filtered;
+  Buffer<Sequence> sequences;
+  Bytes block;
   Buffer<PngMatcher> matcher = Buffer<PngMatcher>(1);
 };
 
@@ -48,7 +55,7 @@ class RowFilter {
  public:
   RowFilter(const PngRows& rows, const PngRowKernels& kernels)
       : image_(rows.pixels),
-        is_indexed_(rows.is_indexed),
+        is_packed_(rows.is_packed),
         kernels_(kernels),
         blank_(image_.width()) {}
 
@@ -62,7 +69,7 @@ class RowFilter {
     PngFilter best = PngFilter::up;
     std::uint64_t least = UINT64_MAX;
     for (const auto& [filter, weight] : kWeights) {
-      if (is_indexed_ && filter == PngFilter::sub) continue;  // It would take the wrong pixel.
+      if (is_packed_ && filter == PngFilter::sub) continue;  // It would take the wrong pixel.
       std::uint64_t cost = 0;
       for (int y = bottom - 1; y >= top && cost < least; y -= kSampleEvery) {
         cost += weight * kernels_.estimate_bits(image_.row(y).subspan(1), prediction(filter, y));
@@ -91,7 +98,7 @@ class RowFilter {
   }
 
   const Image& image_;
-  bool is_indexed_;
+  bool is_packed_;
   const PngRowKernels& kernels_;
   std::vector<Rgba8> blank_;
 };
@@ -101,6 +108,7 @@ CompressedBand compress_band(const PngRows& rows, int top, int bottom, const Png
   thread_local Workspace workspace;
   const int channels = stored_channels(rows.pixels);
   const std::uint32_t row_bytes = 1 + rows.bytes;
+  workspace.make_room(std::max<std::size_t>(kBandBytes, row_bytes));
   std::uint8_t* const band = workspace.filtered.data();
   PngMatcher& matcher = workspace.matcher.front();
   matcher.start(band, workspace.sequences.data());

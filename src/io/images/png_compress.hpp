@@ -1,6 +1,5 @@
 #pragma once
 
-#include "image/indexed_image.hpp"
 #include "pinhole/image.hpp"
 #include "pinhole/simd.hpp"
 
@@ -10,15 +9,15 @@ inline int stored_channels(const Image& image) {
   return image.channels() == Channels::rgba ? 4 : 3;
 }
 
-/// The rows of a PNG. Indices go four at a time, as if they were the channels of a pixel.
+/// The rows of a PNG. Any but 8-bit colours are packed: their bytes go four at a time, as if they
+/// were the channels of a pixel.
 struct PngRows {
   PngRows(const Image& image) : pixels(image), bytes(image.width() * stored_channels(image)) {}
-  PngRows(const IndexedImage& image)
-      : pixels(image.quads()), bytes(image.size().width), is_indexed(true) {}
+  PngRows(const Image& quads, int row_bytes) : pixels(quads), bytes(row_bytes), is_packed(true) {}
 
   const Image& pixels;
   int bytes;  ///< In each.
-  bool is_indexed = false;
+  bool is_packed = false;
 };
 
 /// The room that `compress_png_rows` needs: a little more than the rows uncompressed.

@@ -31,12 +31,7 @@ struct Format {
 
 Format read_header(std::span<const std::uint8_t> data) {
   if (data.size() != 13) fail("corrupt PNG: its header has {} bytes, not 13", data.size());
-  const std::uint32_t width = read_big_endian(&data[0]);
-  const std::uint32_t height = read_big_endian(&data[4]);
-  if (std::min(width, height) < 1 || std::max(width, height) > kMaxImageSide) {
-    fail("the PNG claims {}x{} pixels; each side must be from 1 to {}", width, height,
-         kMaxImageSide);
-  }
+  const Size size = checked_image_size(read_big_endian(&data[0]), read_big_endian(&data[4]));
   constexpr std::array<int, 7> kChannels{1, 0, 3, 1, 2, 0, 4};
   constexpr std::array<int, 7> kDepths{
       1 | 2 | 4 | 8 | 16, 0, 8 | 16, 1 | 2 | 4 | 8, 8 | 16, 0, 8 | 16};
@@ -48,7 +43,7 @@ Format read_header(std::span<const std::uint8_t> data) {
   if (data[10] != 0 || data[11] != 0 || data[12] > 1) {
     fail("corrupt PNG: unknown compression, filter or interlace method");
   }
-  return {.size = {static_cast<int>(width), static_cast<int>(height)},
+  return {.size = size,
           .depth = depth,
           .type = static_cast<ColorType>(type),
           .channels = kChannels[type],
@@ -248,6 +243,14 @@ const std::uint8_t* read_pass(const Format& format, const Pass& pass, const std:
 }
 
 }  // namespace
+
+Size png_size(std::span<const std::uint8_t> file) {
+  constexpr std::size_t kHeaderAt = kPngSignature.size() + 8;
+  constexpr std::size_t kHeaderBytes = 13;
+  check_png_signature(file);
+  if (file.size() < kHeaderAt + kHeaderBytes) fail("truncated PNG: it ends within its header");
+  return read_header(file.subspan(kHeaderAt, kHeaderBytes)).size;
+}
 
 StoredImage decode_png(std::span<const PngChunk> chunks, Simd simd) {
   const Format format = read_format(chunks);

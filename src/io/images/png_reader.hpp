@@ -8,8 +8,10 @@
 
 namespace pinhole {
 
+Size png_size(std::span<const std::uint8_t> file);
+
 /// Decodes any colour type, depth and interlacing; of an APNG, the default image. Throws Error for
-/// a corrupt file or a side over kMaxImageSide.
+/// a corrupt file or one over the limit.
 StoredImage decode_png(std::span<const PngChunk> chunks, Simd simd = best_simd());
 
 }  // namespace pinhole

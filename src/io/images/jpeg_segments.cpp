@@ -1,0 +1,35 @@
+#include "base/fail.hpp"
+#include "io/images/jpeg.hpp"
+
+namespace pinhole {
+
+std::vector<JpegSegment> jpeg_segments(std::span<const std::uint8_t> file) {
+  constexpr std::uint8_t kStartOfScan = 0xda;
+  std::vector<JpegSegment> segments;
+  for (std::size_t at = 2; at + 4 <= file.size();) {
+    const std::uint8_t marker = file[at + 1];
+    const bool has_length = marker > 1 && marker != 0xff && (marker < 0xd0 || marker > 0xd9);
+    if (file[at] != 0xff || !has_length) {  // Decoders pass over stray bytes.
+      ++at;
+      continue;
+    }
+    const std::size_t length = file[at + 2] << 8 | file[at + 3];  // It counts itself.
+    if (marker == kStartOfScan || length < 2 || length > file.size() - at - 2) break;
+    segments.push_back({marker, file.subspan(at + 4, length - 2)});
+    at += 2 + length;
+  }
+  return segments;
+}
+
+Size jpeg_size(std::span<const std::uint8_t> file) {
+  for (const auto& [marker, data] : jpeg_segments(file)) {
+    // C0 to CF start a frame, but for C4, C8 and CC.
+    const bool is_frame = marker >> 4 == 0xc && (marker == 0xc0 || marker % 4 != 0);
+    if (is_frame && data.size() >= 5) {
+      return checked_image_size(data[3] << 8 | data[4], data[1] << 8 | data[2]);
+    }
+  }
+  fail("corrupt or truncated JPEG: it does not give its size");
+}
+
+}  // namespace pinhole
