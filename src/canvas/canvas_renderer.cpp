@@ -9,8 +9,8 @@
 #include <numeric>
 
 #include "base/parallel.hpp"
-#include "canvas/point_marks.hpp"
 #include "canvas/tile_painter.hpp"
+#include "strokes/point_marks.hpp"
 #include "strokes/stroke_marks.hpp"
 
 namespace pinhole {
@@ -82,7 +82,7 @@ bool CanvasRenderer::gather_pieces(const DrawList& list, std::size_t room) {
       layer = 2 * index;
       if (draw.stroke) stroke_marks(list, draw, *draw.stroke, clip_from_mesh, simd_, sink);
       ++layer;
-      if (draw.points) point_marks(list, draw, *draw.points, clip_from_mesh, sink);
+      if (draw.points) point_marks(list, draw, *draw.points, clip_from_mesh, 0, sink);
     }
   });
   return tally.count <= room;

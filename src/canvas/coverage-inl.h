@@ -12,20 +12,15 @@
 #define PINHOLE_CANVAS_COVERAGE_INL_H
 #endif
 
-#include "simd/kernels.hpp"
-
-#include <hwy/highway.h>
-
 #include <algorithm>
 #include <cmath>
 #include <cstring>
 
 #include "canvas/piece_bin.hpp"
+#include "simd/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
-
-namespace hn = hwy::HWY_NAMESPACE;
 
 inline constexpr int kLines = 64;
 inline constexpr int kColumns = 8;
@@ -33,7 +28,6 @@ inline constexpr int kSamples = kLines * kColumns;
 /// A pixel of a tile is numbered row · kTileStride + x.
 inline constexpr int kTileStride = 32;
 inline constexpr int kTilePixels = kTileStride * kTileHeight;
-inline constexpr int kMostLanes = 16;
 
 /// The shift of line 4 · i + k is at [k][i], wrapping round. Steps of 23/64 make the samples a
 /// nearly hexagonal lattice.
@@ -69,7 +63,7 @@ class TileCoverage {
     for (int k = 3; k >= 0; --k) {
       auto counts = Zero(d);
       HWY_UNROLL(4)
-      for (std::size_t at = 0; at < kLines; at += Lanes(d)) {
+      for (std::size_t at = 0; at < kLines; at += hn::Lanes(d)) {
         counts = counts + PopulationCount(Load(d, samples_[pixels[k]] + at));
       }
       packed = hn::ShiftLeft<16>(packed) + SumsOf8(counts);
@@ -81,7 +75,6 @@ class TileCoverage {
   HWY_INLINE void clear(std::size_t pixel) { clear_lines(samples_[pixel]); }
 
  private:
-  using Floats = hn::CappedTag<float, kMostLanes>;
   using Bytes = hn::CappedTag<std::uint8_t, kLines>;
 
   /// A piece in the tile's columns and lines. Side k runs from corner k to the next.
@@ -93,7 +86,7 @@ class TileCoverage {
 
   static HWY_INLINE void clear_lines(std::uint8_t* lines) {
     const Bytes d;
-    for (std::size_t at = 0; at < kLines; at += Lanes(d)) StoreU(Zero(d), d, lines + at);
+    for (std::size_t at = 0; at < kLines; at += hn::Lanes(d)) StoreU(Zero(d), d, lines + at);
   }
 
   static HWY_INLINE Outline outline_in_tile(const Piece& piece, int left, int top) {
@@ -112,8 +105,7 @@ class TileCoverage {
 
   /// Row by row, the pixels between the outline's leftmost and rightmost points in that row.
   HWY_INLINE std::span<std::uint16_t> list_pixels(const Outline& outline) {
-    const Floats d;
-    const hn::RebindToSigned<Floats> ints;
+    constexpr auto d = kFloats;
     const auto& y = outline.y;
     const auto row_at = [](float line) {
       return static_cast<int>(std::min(std::max(line / kLines, 0.0F), kTileHeight - 1.0F));
@@ -121,9 +113,9 @@ class TileCoverage {
     const int first_row = row_at(std::min(std::min(y[0], y[1]), std::min(y[2], y[3])));
     const int last_row = row_at(std::max(std::max(y[0], y[1]), std::max(y[2], y[3])));
 
-    alignas(64) std::int32_t firsts[kTileHeight + kMostLanes];
-    alignas(64) std::int32_t counts[kTileHeight + kMostLanes];
-    for (int row = first_row; row <= last_row; row += static_cast<int>(Lanes(d))) {
+    alignas(64) std::int32_t firsts[kTileHeight + kLanes];
+    alignas(64) std::int32_t counts[kTileHeight + kLanes];
+    for (int row = first_row; row <= last_row; row += kLanes) {
       const auto top = (Iota(d, 0) + Set(d, static_cast<float>(row))) * Set(d, kLines);
       const auto bottom = top + Set(d, kLines);
       auto left = Set(d, kTileWidth * kColumns);
@@ -144,15 +136,15 @@ class TileCoverage {
       const auto first = Floor(Max(left, Zero(d)) * pixels_per_column);
       const auto end = Min(Ceil(right * pixels_per_column), Set(d, kTileWidth));
       const auto pixel = top * Set(d, 1.0F * kTileStride / kLines) + first;
-      StoreU(ConvertTo(ints, pixel), ints, firsts + row);
-      StoreU(ConvertTo(ints, Max(end - first, Zero(d))), ints, counts + row);
+      StoreU(ConvertTo(kInts, pixel), kInts, firsts + row);
+      StoreU(ConvertTo(kInts, Max(end - first, Zero(d))), kInts, counts + row);
     }
 
     // Each row writes a whole stride and keeps its share, so that no branch depends on its length.
     const hn::CappedTag<std::uint16_t, kTileStride> shorts;
     std::size_t listed = 0;
     for (int row = first_row; row <= last_row; ++row) {
-      for (std::size_t at = 0; at < kTileStride; at += Lanes(shorts)) {
+      for (std::size_t at = 0; at < kTileStride; at += hn::Lanes(shorts)) {
         const auto first = static_cast<std::uint16_t>(firsts[row] + at);
         StoreU(Iota(shorts, 0) + Set(shorts, first), shorts, pixels_ + listed + at);
       }
@@ -164,11 +156,11 @@ class TileCoverage {
   /// Walks down the outline both ways from its highest corner, noting where it crosses each line.
   HWY_INLINE void cross_lines(const Outline& outline, int first_line, int end_line) {
     const hn::Full128<float> d;
-    const hn::Full128<std::int32_t> ints;
+    const hn::Full128<std::int32_t> four;
     // Line k lies at k + ½, and belongs to the side that starts at or above it.
     const auto next_lines = Ceil(LoadU(d, outline.y.data()) - Set(d, 0.5F));
     std::array<std::int32_t, 4> lines;
-    StoreU(Clamp(ConvertTo(ints, next_lines), Set(ints, first_line), Set(ints, end_line)), ints,
+    StoreU(Clamp(ConvertTo(four, next_lines), Set(four, first_line), Set(four, end_line)), four,
            lines.data());
     const unsigned first_two = lines[1] < lines[0] ? 1 : 0;
     const unsigned last_two = lines[3] < lines[2] ? 3 : 2;
@@ -198,12 +190,11 @@ class TileCoverage {
     if (begin >= end) return;
     // A float from 2¹⁵ up holds 8.8 fixed point in its low half, which saves converting it.
     constexpr float kFixedPoint = 32768;
-    const Floats d;
-    const hn::RebindToUnsigned<Floats> words;
-    const hn::Repartition<std::uint16_t, Floats> halves;
-    const hn::Repartition<std::uint8_t, Floats> bytes;
+    constexpr auto d = kFloats;
+    const hn::Repartition<std::uint16_t, decltype(kFloats)> halves;
+    const hn::Repartition<std::uint8_t, decltype(kFloats)> bytes;
     // Lane i stands for four lines, 4 · i + k, and packs their results into its four bytes.
-    for (int lane = 0; lane < kLines / 4; lane += static_cast<int>(Lanes(d))) {
+    for (int lane = 0; lane < kLines / 4; lane += kLanes) {
       const auto offsets_of = [&](unsigned k) HWY_ATTR {
         const unsigned line = (begin + k) % kLines;
         const auto ahead = Iota(d, 0) * Set(d, 4) + Set(d, static_cast<float>(4 * lane + k));
@@ -218,13 +209,13 @@ class TileCoverage {
       for (int line = begin; line < end; line += kLines) {
         const auto biased = column + Set(d, kFixedPoint);
         column = column + Set(d, kLines * columns_per_line);
-        const auto fixed = [&](hn::Vec<Floats> offsets) HWY_ATTR {
-          return BitCast(words, Clamp(biased + offsets, Set(d, kFixedPoint),
-                                      Set(d, kFixedPoint + kTileWidth * kColumns)));
+        const auto fixed = [&](Floats offsets) HWY_ATTR {
+          return BitCast(kWords, Clamp(biased + offsets, Set(d, kFixedPoint),
+                                       Set(d, kFixedPoint + kTileWidth * kColumns)));
         };
-        const auto pair = [&](hn::Vec<Floats> low, hn::Vec<Floats> high) HWY_ATTR {
+        const auto pair = [&](Floats low, Floats high) HWY_ATTR {
           return BitCast(halves,
-                         OrAnd(hn::ShiftLeft<16>(fixed(high)), fixed(low), Set(words, 0xFFFF)));
+                         OrAnd(hn::ShiftLeft<16>(fixed(high)), fixed(low), Set(kWords, 0xFFFF)));
         };
         const auto counts = OrAnd(hn::ShiftRight<8>(pair(offsets0, offsets2)),
                                   pair(offsets1, offsets3), Set(halves, 0xFF00));
@@ -244,7 +235,7 @@ class TileCoverage {
       return TableLookupBytes(LoadDup128(d, kLowBits), count);
     };
     HWY_UNROLL(4)
-    for (std::size_t at = 0; at < kLines; at += Lanes(d)) {
+    for (std::size_t at = 0; at < kLines; at += hn::Lanes(d)) {
       const auto inside =
           Xor(left_of(crossings_[0] + first_line + at), left_of(crossings_[1] + first_line + at));
       Store(Or(Load(d, samples_[pixel] + at), inside), d, samples_[pixel] + at);

@@ -16,7 +16,6 @@ HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
 namespace {
 
-using Floats = hn::CappedTag<float, kMostLanes>;
 /// One colour in a vector: red, green, blue and alpha from 0 to 255, premultiplied.
 using Channels4 = hn::Full128<float>;
 using Paint = hn::Vec<Channels4>;
@@ -38,10 +37,9 @@ class TilePainter {
     const Channels4 d;
     const Paint ground = opaque_paint(background) * Set(d, static_cast<float>(background.a) / 255);
     Store(ground, d, colors_[0]);
-    const Floats wide;
-    const auto grounds = LoadDup128(wide, colors_[0]);
-    for (std::size_t at = 0; at < kTilePixels; at += Lanes(wide) / 4) {
-      Store(grounds, wide, colors_[at]);
+    const auto grounds = LoadDup128(kFloats, colors_[0]);
+    for (std::size_t at = 0; at < kTilePixels; at += kLanes / 4) {
+      Store(grounds, kFloats, colors_[at]);
     }
     is_opaque_ = background.a == 255;
 
@@ -63,21 +61,17 @@ class TilePainter {
 
   /// Divides by alpha, as images hold straight alpha, and rounds to nearest.
   void store_row(int row, std::span<Rgba8> pixels) const {
-    // Adding 2²³ rounds a float to an integer, which its low bits then hold.
-    constexpr float kInteger = 8388608;
-    const Floats d;
-    const hn::RebindToUnsigned<Floats> words;
-    const auto is_alpha = RebindMask(d, And(Iota(words, 0), Set(words, 3)) == Set(words, 3));
+    const Mask is_alpha = (counting_from(0) & ints(3)) == ints(3);
     std::uint8_t levels[4 * kTileStride];
-    for (std::size_t at = 0; at < sizeof levels; at += Lanes(d)) {
-      auto paint = Load(d, colors_[row * kTileStride + at / 4]);
+    for (std::size_t at = 0; at < sizeof levels; at += kLanes) {
+      Floats paint = load(colors_[row * kTileStride + at / 4]);
       if (!is_opaque_) {
-        const auto alpha = hn::Broadcast<3>(paint);
-        const auto straight = IfThenElse(is_alpha, paint, paint * Set(d, 255) / alpha);
-        paint = IfThenZeroElse(alpha <= Set(d, 0.5F), straight);
+        const Floats alpha = hn::Broadcast<3>(paint);
+        const Floats straight = select(is_alpha, paint, paint * floats(255) / alpha);
+        paint = hn::IfThenZeroElse(alpha <= floats(0.5F), straight);
       }
-      const auto rounded = And(BitCast(words, paint + Set(d, kInteger)), Set(words, 255));
-      StoreU(U8FromU32(rounded), hn::Rebind<std::uint8_t, Floats>(), levels + at);
+      const auto rounded = hn::BitCast(kWords, round_to_ints(paint) & ints(255));
+      StoreU(U8FromU32(rounded), hn::Rebind<std::uint8_t, decltype(kWords)>(), levels + at);
     }
     std::memcpy(pixels.data(), levels, pixels.size_bytes());
   }

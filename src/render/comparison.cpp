@@ -1,16 +1,16 @@
 #include "render/comparison.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
-#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "pinhole/sheet.hpp"
 #include "render/frame_renderer.hpp"
-#include "render/lettering.hpp"
 
 namespace pinhole {
 namespace {
 
-constexpr Color kSheet{0.87F, 0.87F, 0.87F, 1};
 constexpr Color kPipelineInk{0.8F, 0.1F, 0.1F, 1};
 constexpr Color kCanvasInk{0.1F, 0.3F, 0.8F, 1};
 
@@ -48,88 +48,48 @@ Image measure(const Image& pipeline, const Image& canvas, Rgba8 background,
   return picture;
 }
 
-/// Three cells in a row, or in a column if a row would be too long. Each is a label over a panel.
-struct Layout {
-  explicit Layout(Size panel)
-      : unit(1.5 * std::max(1, panel.width / 800)),
-        margin(static_cast<int>(6 * unit)),
-        label_height(static_cast<int>(kLetterHeight * unit) + margin) {
-    constexpr int kLongestLabel = 20;
-    const int label_width = static_cast<int>(kLongestLabel * kLetterPitch * unit);
-    const glm::ivec2 cell(std::max(panel.width, label_width) + margin,
-                          panel.height + label_height + margin);
-    step = 3 * cell.x + margin <= kMaxImageSide ? glm::ivec2(cell.x, 0) : glm::ivec2(0, cell.y);
-    size = {2 * step.x + cell.x + margin, 2 * step.y + cell.y + margin};
-  }
-
-  glm::ivec2 corner(int cell) const { return step * cell + margin; }
-
-  double unit;  ///< Of the lettering, in pixels.
-  int margin;
-  int label_height;
-  glm::ivec2 step{0};
-  Size size;
-};
-
-void add_label(std::string_view text, Color color, glm::dvec2 corner, double unit, DrawList& list) {
-  const auto mesh = std::make_shared<const Mesh>(lettering(text));
-  list.owned.push_back(mesh);
-  // With no camera, world space is clip space.
-  const glm::dvec2 per_pixel(2.0 / list.size.width, -2.0 / list.size.height);
-  glm::dmat4 world_from_mesh(1);
-  world_from_mesh[0].x = unit * per_pixel.x;
-  world_from_mesh[1].y = unit * per_pixel.y;
-  world_from_mesh[3] = {corner * per_pixel + glm::dvec2(-1, 1), 0.5, 1};
-  list.draws.push_back(
-      {.mesh = mesh.get(),
-       .world_from_mesh = world_from_mesh,
-       .stroke = Stroke{.color = color, .cap = Cap::round, .join = Join::round, .width = unit}});
+/// Three cells in a row, or in a column if a row would be too long.
+SheetOptions sheet_options(Size panel) {
+  const int unit = std::max(1, panel.width / 800);
+  const bool fits_a_row = 3 * panel.width + 36 * unit <= kMaxImageSide;
+  return {.columns = fits_a_row ? 3 : 1, .least_column_width = 210};
 }
 
-void draw_labels(const Layout& layout, int samples, FrameRenderer& renderer, Image& sheet) {
-  DrawList list{.size = layout.size, .background = kSheet, .renderer = RendererKind::canvas};
-  const std::string pipeline =
-      fmt::format("PIPELINE, {} SAMPLE{}", samples, samples > 1 ? "S" : "");
-  add_label(pipeline, kPipelineInk, layout.corner(0), layout.unit, list);
-  add_label("CANVAS", kCanvasInk, layout.corner(1), layout.unit, list);
-  add_label("DIFFERENCE", kBlack, layout.corner(2), layout.unit, list);
-  renderer.render(list, sheet);
+void keep_only_lines(std::vector<Draw>& draws) {
+  for (Draw& draw : draws) {
+    draw.fill = false;
+    if (draw.stroke) draw.stroke->hidden = Hidden::by_painted_faces;
+  }
 }
 
-void paste(const Image& panel, glm::ivec2 corner, Image& sheet) {
-  for (int y = 0; y < panel.height(); ++y) {
-    std::ranges::copy(panel.row(y), sheet.row(corner.y + y).begin() + corner.x);
-  }
+void prepare(DrawList& list, RendererKind renderer) {
+  list.renderer = renderer;
+  list.labels.clear();
+  keep_only_lines(list.draws);
+  keep_only_lines(list.screen.draws);
+  for (Panel& panel : list.panels) prepare(panel.list, renderer);
 }
 
 }  // namespace
 
 RendererComparison compare_renderers(DrawList list, Simd simd) {
-  const Layout layout(list.size);
-  if (std::max(layout.size.width, layout.size.height) > kMaxImageSide) {
-    fail("three panels of {}x{} do not fit one image, which has at most {} pixels a side",
-         list.size.width, list.size.height, kMaxImageSide);
-  }
-  for (Draw& draw : list.draws) {
-    draw.fill = false;
-    if (draw.stroke) draw.stroke->hidden = Hidden::by_painted_faces;
-  }
+  const SheetOptions options = sheet_options(list.size);
+  // A sheet that is too large is refused before anything is drawn.
+  lay_out_sheet(std::array{list.size, list.size, list.size}, options);
+
+  std::array<SheetCell, 3> cells{
+      {{{}, "Pipeline, " + counted(list.samples, "sample"), kPipelineInk},
+       {{}, "Canvas", kCanvasInk},
+       {{}, "Difference"}}};
   FrameRenderer renderer(simd);
-  std::array<Image, 3> panels;
-  list.renderer = RendererKind::pipeline;
-  renderer.render(list, panels[0]);
-  list.renderer = RendererKind::canvas;
-  renderer.render(list, panels[1]);
+  prepare(list, RendererKind::pipeline);
+  renderer.render(list, cells[0].image);
+  prepare(list, RendererKind::canvas);
+  renderer.render(list, cells[1].image);
 
   RendererComparison comparison;
-  panels[2] = measure(panels[0], panels[1], to_rgba8(list.background), comparison);
-  Image labels;
-  draw_labels(layout, list.samples, renderer, labels);
-  comparison.sheet.reshape(layout.size, panels[0].channels());
-  paste(labels, {0, 0}, comparison.sheet);
-  for (int cell = 0; cell < 3; ++cell) {
-    paste(panels[cell], layout.corner(cell) + glm::ivec2(0, layout.label_height), comparison.sheet);
-  }
+  cells[2].image = measure(cells[0].image, cells[1].image, to_rgba8(list.background), comparison);
+  comparison.sheet = draw_sheet(cells, options);
   return comparison;
 }
 

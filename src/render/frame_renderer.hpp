@@ -9,7 +9,7 @@
 namespace pinhole {
 
 struct FrameReport {
-  bool anything_visible = false;  ///< Whether any face, stroke or point covered a sample.
+  bool anything_visible = false;  ///< Whether any face, stroke, point or label showed.
 };
 
 /// Turns draw lists into images on the current arena's threads, one at a time. It keeps its

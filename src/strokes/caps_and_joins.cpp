@@ -7,12 +7,13 @@
 namespace pinhole {
 namespace {
 
-/// The part of a disc from one unit direction to another by way of a third, at most half of it.
-/// Halving the angles needs only square roots, which are the same on every machine.
-void add_wedge(glm::dvec2 centre, double radius, const std::array<glm::dvec2, 3>& directions,
-               const Ink& ink, MarkWriter& marks) {
-  constexpr std::size_t kMostChords = 2048;
-  std::array<glm::dvec2, kMostChords + 2> rim;
+constexpr std::size_t kMostChords = 2048;
+using Rim = std::array<glm::dvec2, kMostChords + 2>;
+
+/// Unit vectors along an arc from one direction to another by way of a third, at most half a turn.
+/// Halving the angles needs only square roots, which are the same on every machine. Returns the
+/// number of chords.
+std::size_t divide_arc(double radius, const std::array<glm::dvec2, 3>& directions, Rim& rim) {
   std::copy(directions.begin(), directions.end(), rim.begin());
   std::size_t chords = 2;
   for (; chords < kMostChords; chords *= 2) {
@@ -24,6 +25,14 @@ void add_wedge(glm::dvec2 centre, double radius, const std::array<glm::dvec2, 3>
       rim[2 * k - 1] = (rim[k - 1] + rim[k]) * to_unit;
     }
   }
+  return chords;
+}
+
+/// The part of a disc within such an arc.
+void add_wedge(glm::dvec2 centre, double radius, const std::array<glm::dvec2, 3>& directions,
+               const Ink& ink, MarkWriter& marks) {
+  Rim rim;
+  const std::size_t chords = divide_arc(radius, directions, rim);
   for (std::size_t k = 0; k <= chords; ++k) rim[k] = centre + rim[k] * radius;
   const bool is_half_disc = directions[0] == -directions[2];
   rim[chords + 1] = centre;
@@ -31,6 +40,17 @@ void add_wedge(glm::dvec2 centre, double radius, const std::array<glm::dvec2, 3>
 }
 
 }  // namespace
+
+std::vector<glm::dvec2> circle_corners(double radius) {
+  Rim rim;
+  const std::size_t chords = divide_arc(radius, {{{1, 0}, {0, 1}, {-1, 0}}}, rim);
+  std::vector<glm::dvec2> corners(2 * chords);
+  for (std::size_t k = 0; k < chords; ++k) {
+    corners[k] = rim[k] * radius;
+    corners[chords + k] = -corners[k];
+  }
+  return corners;
+}
 
 void add_cap(const Stroke& stroke, const LooseEnd& end, MarkWriter& marks) {
   const double radius = stroke.width / 2;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "strokes/mark_writer.hpp"
 
 namespace pinhole {
@@ -15,6 +17,9 @@ struct LooseEnd {
   Ink ink;
   glm::dvec2 outward;  ///< Unit length.
 };
+
+/// The polygon that stands for a circle about the origin.
+std::vector<glm::dvec2> circle_corners(double radius);
 
 void add_cap(const Stroke& stroke, const LooseEnd& end, MarkWriter& marks);
 /// Fills the wedge between `end` and another end at the same point.

@@ -49,6 +49,15 @@ DashCursor DashPattern::centred(double distance) const {
   return at(distance + lengths_.front() / 2);
 }
 
+double DashPattern::phase(DashCursor cursor) const {
+  if (is_solid()) return 0;
+  double end = 0;
+  for (std::size_t entry = 0; entry <= cursor.entry; ++entry) {
+    end += lengths_[entry % lengths_.size()];
+  }
+  return end - cursor.left;
+}
+
 DashCursor DashPattern::next(DashCursor cursor) const {
   const std::size_t entry = cursor.entry + 1 == entries_ ? 0 : cursor.entry + 1;
   return {entry, lengths_[entry < lengths_.size() ? entry : entry - lengths_.size()]};

@@ -29,6 +29,8 @@ class DashPattern {
   DashCursor start() const { return start_; }
   /// At a signed distance from the middle of the first dash.
   DashCursor centred(double distance) const;
+  /// How far into the pattern a cursor is.
+  double phase(DashCursor cursor) const;
   DashCursor next(DashCursor cursor) const;
   /// Takes no longer for a large distance than for one period.
   DashCursor advance(DashCursor cursor, double distance) const;

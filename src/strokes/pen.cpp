@@ -19,11 +19,11 @@ double closed_gap(const Stroke& stroke) {
 
 }  // namespace
 
-Pen::Pen(const StrokeJob& job)
+Pen::Pen(const StrokeJob& job, const MarkSink& sink)
     : job_(job),
       closed_gap_(closed_gap(job.stroke)),
       cursor_(job.dashes.start()),
-      marks_(job.size, job.sink) {}
+      marks_(job.size, sink) {}
 
 void Pen::draw(const Segment& segment, bool goes_on) {
   const double overlap_before = tip_ || begins_loop_ ? kSeamOverlap : 0;
@@ -90,6 +90,11 @@ void Pen::draw_dashes(const Segment& segment, double from, double to, double ove
 void Pen::cap(const Segment& segment, double place, double outward) {
   if (job_.stroke.cap == Cap::butt) return;
   add_cap(job_.stroke, loose_end(segment, place, outward), marks_);
+}
+
+void Pen::draw_head(const std::array<glm::dvec2, 4>& corners, const Ink& ink) {
+  marks_.add_quad({corners[0], corners[1], corners[2], corners[2]}, ink);
+  marks_.add_quad({corners[0], corners[2], corners[3], corners[3]}, ink);
 }
 
 void Pen::lift() {

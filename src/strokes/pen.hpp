@@ -3,27 +3,21 @@
 #include <optional>
 
 #include "strokes/caps_and_joins.hpp"
-#include "strokes/segment.hpp"
+#include "strokes/path_follower.hpp"
 
 namespace pinhole {
 
-/// Strokes paths on the screen, a segment at a time, as the HTML standard's "trace a path" does.
-class Pen {
+/// Turns paths into marks, as the HTML standard's "trace a path" does.
+class Pen final : public PathFollower {
  public:
-  explicit Pen(const StrokeJob& job);
+  Pen(const StrokeJob& job, const MarkSink& sink);
 
-  /// Starts the dash pattern afresh.
-  void restart_dashes() { cursor_ = job_.dashes.start(); }
-  void set_dashes(DashCursor cursor) { cursor_ = cursor; }
-  /// The next segment is the first of a closed path.
-  void begin_loop() { begins_loop_ = true; }
-  /// Joins the segment to the one before, unless the pen was lifted. `goes_on` says that another
-  /// will follow it.
-  void draw(const Segment& segment, bool goes_on);
-  /// Ends the run of segments with a cap.
-  void lift();
-  /// Ends the path: with a join if it has come back to the start of a loop, else with caps.
-  void finish();
+  void set_dashes(DashCursor cursor) override { cursor_ = cursor; }
+  void begin_loop() override { begins_loop_ = true; }
+  void draw(const Segment& segment, bool goes_on) override;
+  void lift() override;
+  void finish() override;
+  void draw_head(const std::array<glm::dvec2, 4>& corners, const Ink& ink) override;
 
   MarkWriter& marks() { return marks_; }
 

@@ -5,22 +5,39 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include "strokes/rectangle-inl.h"
+
 namespace pinhole {
+namespace {
+
+using ScreenPoint = HWY_NAMESPACE::Screen<double>;
+
+ScreenPoint on_screen(glm::dvec2 point) {
+  return {point.x, point.y};
+}
+
+glm::dvec2 as_vector(ScreenPoint point) {
+  return {point.x, point.y};
+}
+
+}  // namespace
 
 Segment::Segment(const StrokeJob& job, const PathPoint& from, const PathPoint& to,
                  std::size_t number)
     : job_(job), from_(from), to_(to), first_sequence_(number * job.slices_per_segment) {
-  const double length = glm::distance(from.position, to.position);
-  direction_ = (to.position - from.position) / length;
+  const auto way = HWY_NAMESPACE::heading(on_screen(from.position), from.depth,
+                                          on_screen(to.position), to.depth);
+  direction_ = as_vector(way.along);
+  depth_per_pixel_ = way.depth_per_pixel;
+  nearest_depth_ = way.nearest_depth;
   begin_ = glm::dot(from.position - job.centre(), direction_);
   end_ = std::max(begin_, glm::dot(to.position - job.centre(), direction_));
   foot_ = begin_ + end_ > 0 ? from.position - direction_ * begin_ : to.position - direction_ * end_;
-  depth_per_pixel_ = (to.depth - from.depth) / length;
   if (!job.colors.empty() && begin_ < end_) {
     const glm::vec4 change = glm::abs(to.tint - from.tint);
     const double levels = 255 * std::max({change.r, change.g, change.b, change.a});
     const double most = job.slices_per_segment;
-    slices_ = static_cast<std::uint32_t>(std::min({levels + 1, 2 * length + 1, most}));
+    slices_ = static_cast<std::uint32_t>(std::min({levels + 1, 2 * way.length + 1, most}));
   }
 }
 
@@ -66,17 +83,26 @@ Ink Segment::ink_at(double place) const {
   return ink(place, slice_at(place));
 }
 
+Ink Segment::sloped_ink_at(double place) const {
+  Ink sloped = ink_at(place);
+  sloped.depth_per_pixel = direction_ * depth_per_pixel_;
+  sloped.nearest_depth = nearest_depth_;
+  return sloped;
+}
+
 void Segment::add_rectangles(double from, double to, MarkWriter& marks) const {
-  const glm::dvec2 side = perpendicular(direction_) * (job_.stroke.width / 2);
   const std::uint32_t last = slice_at(to);
   for (std::uint32_t slice = std::min(slice_at(from), last); from < to; ++slice) {
     const double until = slice == last ? to : std::clamp(slice_end(slice), from, to);
     Ink sloped = ink(from, slice);
-    sloped.depth_per_pixel = direction_ * depth_per_pixel_;
-    sloped.nearest_depth = std::max(from_.depth, to_.depth);
-    const glm::dvec2 start = point(from);
-    const glm::dvec2 stop = point(until);
-    marks.add_quad({start + side, stop + side, stop - side, start - side}, sloped);
+    const auto [corners, depth_per_pixel] =
+        HWY_NAMESPACE::widen(on_screen(sloped.origin), on_screen(point(until)),
+                             on_screen(direction_), depth_per_pixel_, job_.stroke.width / 2);
+    sloped.depth_per_pixel = as_vector(depth_per_pixel);
+    sloped.nearest_depth = nearest_depth_;
+    marks.add_quad({as_vector(corners[0]), as_vector(corners[1]), as_vector(corners[2]),
+                    as_vector(corners[3])},
+                   sloped);
     from = until;
   }
 }

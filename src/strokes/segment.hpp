@@ -38,6 +38,8 @@ class Segment {
 
   /// For a cap or join: the colour and the constant depth of one place.
   Ink ink_at(double place) const;
+  /// The same, with a depth that runs on along the segment.
+  Ink sloped_ink_at(double place) const;
   /// The stroke between two places, as one rectangle for each colour.
   void add_rectangles(double from, double to, MarkWriter& marks) const;
 
@@ -54,6 +56,7 @@ class Segment {
   double begin_;
   double end_;
   double depth_per_pixel_;
+  double nearest_depth_;
   std::uint32_t first_sequence_;
   std::uint32_t slices_ = 1;
 };

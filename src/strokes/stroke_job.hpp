@@ -23,7 +23,7 @@ struct StrokeJob {
   const ClipRows<float>& clip_from_mesh;
   bool clips_depth;
   Size size;
-  const MarkSink& sink;
+  double pixel_scale;
 
   glm::dvec2 centre() const { return {0.5 * size.width, 0.5 * size.height}; }
 };

@@ -1,24 +1,17 @@
 #include "strokes/stroke_marks.hpp"
 
 #include <algorithm>
+#include <type_traits>
 
 #include "base/parallel.hpp"
-#include "strokes/chains.hpp"
-#include "strokes/dashes.hpp"
-#include "strokes/edges.hpp"
-#include "strokes/features.hpp"
+#include "strokes/pen.hpp"
 #include "strokes/plain_edges.hpp"
-#include "strokes/tracer.hpp"
+#include "strokes/stroke_paths.hpp"
 
 namespace pinhole {
 namespace {
 
 constexpr std::size_t kPathsPerTask = 4096;
-
-/// Segments are numbered edges first, then by their place in the mesh's lines.
-std::size_t edge_numbers(const Mesh& mesh, const Stroke& stroke) {
-  return stroke.edges == Edges::none ? 0 : 3 * mesh.data().triangles.size();
-}
 
 std::size_t segment_numbers(const Mesh& mesh, const Stroke& stroke) {
   return edge_numbers(mesh, stroke) + mesh.data().lines.indices.size();
@@ -36,84 +29,63 @@ std::uint32_t slices_per_segment(const Mesh& mesh, const Stroke& stroke) {
   return std::clamp<std::size_t>(kSlicesPerStroke / (segment_numbers(mesh, stroke) + 1), 4, 256);
 }
 
-/// Calls `trace(tracer, begin, end)` for ranges of paths, each with a tracer of its own.
-template <class Trace>
-void trace_in_parallel(const StrokeJob& job, std::size_t paths, const Trace& trace) {
-  parallel_ranges(paths, kPathsPerTask, [&job, &trace](std::size_t begin, std::size_t end) {
-    Tracer tracer(job);
-    trace(tracer, begin, end);
-    tracer.marks().flush();
-  });
-}
-
-void trace_edges(const StrokeJob& job, std::span<const Edge> edges, Simd simd) {
-  const bool is_plain = job.stroke.cap == Cap::butt && job.colors.empty() && job.features.empty();
-  trace_in_parallel(job, edges.size(), [&](Tracer& tracer, std::size_t begin, std::size_t end) {
-    if (is_plain) return trace_plain_edges(job, edges, begin, end, simd, tracer);
-    for (std::size_t edge = begin; edge < end; ++edge) tracer.trace(edges[edge], edge);
-  });
-}
-
-void trace_chains(const StrokeJob& job, const Chains& chains) {
-  const Polylines& paths = chains.paths;
-  trace_in_parallel(job, paths.size(), [&](Tracer& tracer, std::size_t begin, std::size_t end) {
-    for (std::size_t chain = begin; chain < end; ++chain) {
-      const std::span numbers = std::span(chains.edges).first(paths.ends[chain]);
-      tracer.trace_chain(paths[chain], numbers.last(paths[chain].size() - 1));
+template <class Paths>
+void mark_paths(const StrokeJob& job, const Paths& paths, Simd simd, const MarkSink& sink) {
+  parallel_ranges(paths.size(), kPathsPerTask, [&](std::size_t begin, std::size_t end) {
+    Pen pen(job, sink);
+    Tracer tracer(job, pen);
+    if constexpr (std::is_same_v<Paths, LoneEdges>) {
+      if (job.stroke.cap == Cap::butt && job.colors.empty() && job.features.empty()) {
+        trace_plain_edges(job, paths.edges, begin, end, simd, tracer, pen.marks());
+        return pen.marks().flush();
+      }
     }
-  });
-}
-
-void trace_features(StrokeJob job, const Mesh& mesh, Simd simd) {
-  const Buffer<Feature> features = find_features(mesh, job.stroke, job.clip_from_mesh, job.size);
-  Buffer<Edge> edges(features.size());
-  std::ranges::transform(features, edges.begin(), &Feature::edge);
-  job.features = features;
-  if (job.dashes.is_solid()) return trace_edges(job, edges, simd);
-  trace_chains(job, chain_edges(mesh, edges, Corners::run_on));
-}
-
-void trace_faces(const StrokeJob& job, const Mesh& mesh, Simd simd) {
-  const Edges kind = job.stroke.edges;
-  if (kind == Edges::features) return trace_features(job, mesh, simd);
-  if (job.dashes.is_solid()) return trace_edges(job, face_edges(mesh, kind), simd);
-  trace_chains(job, face_edge_chains(mesh, kind));
-}
-
-void trace_lines(const StrokeJob& job, const Polylines& lines, std::size_t first_number) {
-  trace_in_parallel(job, lines.size(), [&](Tracer& tracer, std::size_t begin, std::size_t end) {
-    for (std::size_t line = begin; line < end; ++line) {
-      tracer.trace(lines[line], first_number + lines.ends[line] - lines[line].size());
-    }
+    for (std::size_t path = begin; path < end; ++path) paths.trace(path, tracer);
+    pen.marks().flush();
   });
 }
 
 }  // namespace
 
-void stroke_marks(const DrawList& list, const Draw& draw, const Stroke& stroke,
-                  const ClipRows<float>& clip_from_mesh, Simd simd, const MarkSink& sink) {
-  if (stroke.width <= 0) return;
-
+StrokeJob stroke_job(const DrawList& list, const Draw& draw, const Stroke& stroke,
+                     const ClipRows<float>& clip_from_mesh) {
   const Mesh& mesh = *draw.mesh;
   const DashPattern dashes(stroke);
   Color color = stroke.color;
   color.a *= dashes.opacity();
   std::span<const Rgba8> colors;
   if (has_vertex_colors(mesh, stroke)) colors = mesh.data().colors;
-  const StrokeJob job{.stroke = stroke,
-                      .dashes = dashes,
-                      .color = color,
-                      .stored_color = to_rgba8(color),
-                      .slices_per_segment = slices_per_segment(mesh, stroke),
-                      .positions = mesh.data().positions,
-                      .colors = colors,
-                      .clip_from_mesh = clip_from_mesh,
-                      .clips_depth = list.view.clips_depth,
-                      .size = list.size,
-                      .sink = sink};
-  const std::size_t edges = edge_numbers(mesh, stroke);
-  if (edges > 0) trace_faces(job, mesh, simd);
-  trace_lines(job, mesh.data().lines, edges);
+  return {.stroke = stroke,
+          .dashes = dashes,
+          .color = color,
+          .stored_color = to_rgba8(color),
+          .slices_per_segment = slices_per_segment(mesh, stroke),
+          .positions = mesh.data().positions,
+          .colors = colors,
+          .clip_from_mesh = clip_from_mesh,
+          .clips_depth = list.view.clips_depth,
+          .size = list.size,
+          .pixel_scale = list.pixel_scale};
+}
+
+void stroke_marks(const DrawList& list, const Draw& draw, const Stroke& stroke,
+                  const ClipRows<float>& clip_from_mesh, Simd simd, const MarkSink& sink) {
+  if (stroke.width <= 0) return;
+  for_each_set_of_paths(
+      stroke_job(list, draw, stroke, clip_from_mesh), *draw.mesh,
+      [&](const StrokeJob& job, const auto& paths) { mark_paths(job, paths, simd, sink); });
+}
+
+Stroke stroke_where_hidden(const Stroke& stroke, double pixel_scale) {
+  Stroke hidden = stroke;
+  if (std::ranges::any_of(stroke.dash, [](double length) { return length > 0; })) {
+    hidden.width /= 2;
+  } else {
+    const double unit = std::max(stroke.width, pixel_scale);
+    hidden.dash = {4 * unit, 3 * unit};
+    hidden.cap = Cap::butt;
+  }
+  return hidden;
 }
 
 std::uint32_t stroke_sequence_count(const Draw& draw, const Stroke& stroke) {

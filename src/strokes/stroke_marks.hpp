@@ -18,6 +18,10 @@ using MarkSink = std::function<void(std::span<const Mark>)>;
 void stroke_marks(const DrawList& list, const Draw& draw, const Stroke& stroke,
                   const ClipRows<float>& clip_from_mesh, Simd simd, const MarkSink& sink);
 
+/// How a hidden line is drawn: in dashes of four widths and gaps of three, or at half the width if
+/// it has dashes already. Either way it lies within the visible line.
+Stroke stroke_where_hidden(const Stroke& stroke, double pixel_scale);
+
 /// Every `sequence` of those marks is below this, whatever the dashes.
 std::uint32_t stroke_sequence_count(const Draw& draw, const Stroke& stroke);
 

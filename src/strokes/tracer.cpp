@@ -64,6 +64,11 @@ Tracer::Vertex Tracer::vertex(VertexIndex index) const {
   return vertex;
 }
 
+Tracer::Vertex Tracer::vertex(const ClipPoint<double>& clip, glm::vec4 tint) const {
+  return {clip, !job_.clips_depth || HWY_NAMESPACE::is_in_depth(clip),
+          project_in_double(clip, tint, job_.size)};
+}
+
 void Tracer::draw(const Vertex& from, const Vertex& to, std::size_t number, bool goes_on) {
   PathPoint start = from.point;
   PathPoint stop = to.point;
@@ -77,7 +82,7 @@ void Tracer::draw(const Vertex& from, const Vertex& to, std::size_t number, bool
     }
     if (!from.is_inside) {
       start = project_in_double(first.clip, first.tint, job_.size);
-      pen_.restart_dashes();
+      pen_.set_dashes(job_.dashes.start());
     }
     if (!to.is_inside) stop = project_in_double(second.clip, second.tint, job_.size);
   }
@@ -93,9 +98,14 @@ void Tracer::draw(const Vertex& from, const Vertex& to, std::size_t number, bool
 
 void Tracer::trace(std::span<const VertexIndex> polyline, std::size_t first_number) {
   if (polyline.size() < 2) return;
+  if (job_.stroke.arrow == Arrow::none) return trace_plain(polyline, first_number);
+  trace_arrow(polyline, first_number);
+}
+
+void Tracer::trace_plain(std::span<const VertexIndex> polyline, std::size_t first_number) {
   const bool is_closed = polyline.front() == polyline.back();
   Vertex from = vertex(polyline.front());
-  pen_.restart_dashes();
+  pen_.set_dashes(job_.dashes.start());
   if (is_closed && from.is_inside) pen_.begin_loop();
   for (std::size_t k = 1; k < polyline.size(); ++k) {
     const Vertex to = vertex(polyline[k]);
@@ -137,7 +147,7 @@ void Tracer::trace_chain(std::span<const VertexIndex> chain,
                          std::span<const std::uint32_t> numbers) {
   const bool aligns_dashes = job_.stroke.hidden == Hidden::dashed;
   StraightRun run{aligns_dashes ? 0 : chain.size(), std::nullopt};
-  pen_.restart_dashes();
+  pen_.set_dashes(job_.dashes.start());
   Vertex from = vertex(chain.front());
   for (std::size_t k = 0; k + 1 < chain.size(); ++k, --run.edges) {
     if (run.edges == 0) run = straight_run(chain.subspan(k));

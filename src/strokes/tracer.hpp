@@ -2,8 +2,9 @@
 
 #include <optional>
 #include <span>
+#include <vector>
 
-#include "strokes/pen.hpp"
+#include "strokes/path_follower.hpp"
 
 namespace pinhole {
 
@@ -11,14 +12,13 @@ namespace pinhole {
 /// leads a pen along what remains.
 class Tracer {
  public:
-  explicit Tracer(const StrokeJob& job) : job_(job), pen_(job) {}
+  Tracer(const StrokeJob& job, PathFollower& pen) : job_(job), pen_(pen) {}
 
-  /// One subpath, with joins. It is closed if it ends on its first index.
+  /// One subpath, with joins. It is closed if it ends on its first index and is no arrow.
   void trace(std::span<const VertexIndex> polyline, std::size_t first_number);
+  void trace_edge(const Edge& edge, std::size_t number) { trace_plain(edge, number); }
   /// A subpath for each edge, with the dashes running on from one to the next.
   void trace_chain(std::span<const VertexIndex> chain, std::span<const std::uint32_t> numbers);
-
-  MarkWriter& marks() { return pen_.marks(); }
 
  private:
   struct Vertex {
@@ -35,11 +35,20 @@ class Tracer {
   };
 
   Vertex vertex(VertexIndex index) const;
+  Vertex vertex(const ClipPoint<double>& clip, glm::vec4 tint) const;
+  Vertex between(const Vertex& from, const Vertex& to, double share) const;
   StraightRun straight_run(std::span<const VertexIndex> chain) const;
   void draw(const Vertex& from, const Vertex& to, std::size_t number, bool goes_on);
+  void trace_plain(std::span<const VertexIndex> polyline, std::size_t first_number);
+  void trace_arrow(std::span<const VertexIndex> polyline, std::size_t first_number);
+  /// Puts a head on one end, at most `room` times as long as the path reaches from there. Returns
+  /// the path, cut back to make way for it.
+  std::span<Vertex> draw_head(std::span<Vertex> path, bool at_start, double room,
+                              std::uint32_t sequence);
 
   const StrokeJob& job_;
-  Pen pen_;
+  PathFollower& pen_;
+  std::vector<Vertex> arrow_path_;
 };
 
 }  // namespace pinhole

@@ -133,7 +133,7 @@ class ListMaker {
     }
     if (kind == 5 || (kind == 4 && random_.chance(0.3))) {
       draw.points = Points{color(random_.chance(0.4)), !draw.mesh->data().colors.empty(), true,
-                           magnitude(-2, 3)};
+                           PointShape::square, magnitude(-2, 3)};
     }
   }
 

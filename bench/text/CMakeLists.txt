@@ -1,0 +1,5 @@
+pkg_check_modules(cairo IMPORTED_TARGET cairo)
+if(cairo_FOUND)
+  add_executable(bench_text text_bench.cpp ${PROJECT_SOURCE_DIR}/tests/support/draw_lists.cpp)
+  target_link_libraries(bench_text PRIVATE pinhole pinhole_private PkgConfig::cairo)
+endif()
