@@ -5,9 +5,11 @@
 #include "base/fail.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/shell/console.hpp"
+#include "os/signals.hpp"
 
 int main(int argc, char** argv) {
   using namespace pinhole::cli;
+  pinhole::turn_signals_into_errors();
   try {
     std::vector<Command> commands{
         render_command(), compare_command(), inspect_command(), animate_command(),

@@ -1,6 +1,7 @@
 #include "os/file.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/random.h>
 #include <unistd.h>
 
@@ -10,6 +11,7 @@
 #include <utility>
 
 #include "base/fail.hpp"
+#include "os/read_log.hpp"
 
 namespace pinhole {
 namespace fs = std::filesystem;
@@ -66,6 +68,7 @@ Bytes read_file(const fs::path& path, std::uint64_t max_bytes) {
   if (std::ferror(file.get()) != 0) {
     fail("{}: cannot read: {}", path.string(), last_error().message());
   }
+  ReadLog::record(path, as_text(bytes));
   if (as_text(bytes).starts_with("version https://git-lfs")) {
     fail("{}: a Git LFS pointer stands in for the file: run 'git lfs pull'", path.string());
   }
@@ -91,6 +94,7 @@ PendingFile::PendingFile(fs::path path)
   if (error) fail_to_write(error);
   descriptor_ = open(temporary_path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (descriptor_ < 0) fail_to_write(last_error());
+  flock(descriptor_, LOCK_EX | LOCK_NB);  // Tells remove_if_abandoned that the file is in use.
 }
 
 PendingFile::~PendingFile() {
@@ -112,9 +116,12 @@ std::optional<std::string> PendingFile::name_meant_for(std::string_view name) {
 }
 
 void PendingFile::commit() {
-  if (close(std::exchange(descriptor_, -1)) != 0) fail_to_write(last_error());
+  // Closing reports a write that failed late. The copy keeps the lock until the file has its name.
+  const int copy = fcntl(descriptor_, F_DUPFD_CLOEXEC, 0);
+  if (close(std::exchange(descriptor_, copy)) != 0) fail_to_write(last_error());
   if (std::rename(temporary_path_.c_str(), path_.c_str()) != 0) fail_to_write(last_error());
   temporary_path_.clear();
+  if (copy >= 0) close(std::exchange(descriptor_, -1));
 }
 
 void PendingFile::fail_to_write(std::error_code cause) const {

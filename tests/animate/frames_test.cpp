@@ -130,15 +130,28 @@ TEST_CASE("--resume redoes exactly the frames that are missing, damaged or out o
         "out/stdin/####.png: 2 frames written, 0 up to date\n");
 }
 
-TEST_CASE("frames left from a longer run are pointed out and kept") {
+TEST_CASE("frames left from a longer run are refused, unless --prune may remove them all") {
   const Studio studio;
-  studio.sh("pinhole animate spin.json -o 'f/#.png' && touch f/notes.png");
+  studio.sh("pinhole animate spin.json -o 'f/#.png' && touch f/notes.png && cp -r f before");
   CHECK(run(studio, "pinhole animate spin.json -o 'f/#.png' --frames 3").err.empty());
-  CHECK(contains(run(studio, "pinhole animate spin.json -o 'f/##.png' --duration 0.75").err,
-                 "3 frames left from an earlier run (09.png to 11.png)"));
-  CHECK(contains(run(studio, "pinhole animate spin.json -o 'f/#.png' --duration 0.75").err,
-                 "12 frames left from an earlier run (00.png to 11.png)"));
-  CHECK(std::filesystem::exists(studio / "f/11.png"));
+  const std::string shorter = "pinhole animate spin.json --duration 0.75 -D speed=1 -o ";
+  studio.refuses(shorter + "'f/##.png'", "3 frames left from an earlier run (09.png to 11.png)");
+  studio.refuses(shorter + "'f/#.png'", "12 frames left from an earlier run (00.png to 11.png)");
+  studio.sh("pinhole render spin.json -o f/99.png");
+  studio.refuses(shorter + "'f/##.png' --prune", "f/99.png fits");
+  studio.sh("rm f/99.png; diff -r f before");
+  CHECK(studio.sh(shorter + "'f/##.png' --prune --frames 0") ==
+        "f/##.png: 1 frame written, 3 removed\n");
+  CHECK(studio.files("f") ==
+        "00.png 01.png 02.png 03.png 04.png 05.png 06.png 07.png 08.png notes.png");
+}
+
+TEST_CASE("a second run to the same video leaves the first one's temporary file alone") {
+  CHECK(Studio().sh(start_long_run("f/a.apng") + R"(
+    kill -STOP $pid
+    pinhole animate spin.json -q -o f/a.apng; ls -A f | wc -l
+    kill -9 $pid; wait $pid || true
+    pinhole animate spin.json -q -o f/a.apng; ls -A f)") == "2\na.apng\n");
 }
 
 TEST_CASE("after kill -9 every frame is whole, and --resume finishes and tidies up") {

@@ -94,16 +94,22 @@ TEST_CASE("ffprobe reads every container's size, rate and count, under any name"
   for (const std::string extension : {"apng", "y4m", "gif", "MP4", "webm"}) {
     const std::string name = "'-a:b %03d $(x);." + extension + "'";
     studio.sh("pinhole animate spin.json --fps 12.5 --duration 0.8 --output=" + name);
-    CHECK(probe(studio, name) == "33,21,25/2,10\n");
+    CHECK(probe(studio, name) == (extension == "MP4" ? "34,22,25/2,10\n" : "33,21,25/2,10\n"));
   }
   CHECK(studio.sh("ls -A | wc -l") == "6\n");
 
   studio.sh("pinhole animate spin.json --fps 60 -o fast.gif");
   CHECK(probe(studio, "fast.gif") == "33,21,50/1,50\n");
-  studio.sh("pinhole animate spin.json --fps 30 --size 32x20 --strict -o even.mp4");
+  studio.sh("pinhole animate spin.json --fps 100 -o fast.apng");
+  CHECK(probe(studio, "fast.apng") == "33,21,90/1,90\n");
+  studio.sh("pinhole animate spin.json --fps 30 --strict -o odd.mp4");
   CHECK(studio.sh(
             "ffprobe -v error -of csv=p=0 -show_entries stream=pix_fmt,color_range,color_space,"
-            "color_transfer,color_primaries even.mp4") == "yuv420p,tv,bt709,iec61966-2-1,bt709\n");
+            "color_transfer,color_primaries odd.mp4") == "yuv420p,tv,bt709,iec61966-2-1,bt709\n");
+  // The padding continues the picture.
+  studio.write("green.json", R"({"size": [15, 9], "background": "#20c040"})");
+  studio.sh("pinhole animate green.json --duration 0.1 -o green.mp4");
+  CHECK(distance(decode(studio, "green.mp4"), 16 * 10 - 1, {0x20, 0xc0, 0x40, 255}) <= 3);
 }
 
 TEST_CASE("videos keep colours, and show transparency or lay it over white" *

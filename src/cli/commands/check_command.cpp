@@ -4,13 +4,15 @@
 #include <memory>
 
 #include "base/fail.hpp"
+#include "batch/batch.hpp"
+#include "batch/reporting.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/options/frame_list.hpp"
+#include "cli/options/scene_options.hpp"
 #include "cli/options/values.hpp"
-#include "cli/shell/batch.hpp"
 #include "cli/shell/console.hpp"
-#include "cli/shell/frame_list.hpp"
-#include "cli/shell/golden_checker.hpp"
-#include "cli/shell/golden_names.hpp"
+#include "golden/golden_checker.hpp"
+#include "golden/golden_names.hpp"
 #include "io/models/model_file.hpp"
 #include "os/paths.hpp"
 
@@ -18,13 +20,18 @@ namespace pinhole::cli {
 namespace fs = std::filesystem;
 namespace {
 
-std::vector<fs::path> input_folders(const CheckOptions& options) {
+struct CheckCommandOptions : CheckOptions {
+  SceneOptions scene;
+  Shard shard;
+};
+
+std::vector<fs::path> input_folders(const CheckCommandOptions& options) {
   std::vector<fs::path> folders;
-  std::ranges::copy_if(options.scene.inputs, std::back_inserter(folders), is_folder);
+  std::ranges::copy_if(options.scene.given.paths, std::back_inserter(folders), is_folder);
   return folders;
 }
 
-void check_folders(const CheckOptions& options, std::span<const fs::path> inputs) {
+void check_folders(const CheckCommandOptions& options, std::span<const fs::path> inputs) {
   if (options.golden.empty()) fail("--golden is required: the folder of golden images");
   if (fs::exists(options.golden) && !fs::is_directory(options.golden)) {
     fail("--golden: {} is not a folder", options.golden.string());
@@ -34,7 +41,7 @@ void check_folders(const CheckOptions& options, std::span<const fs::path> inputs
          options.failures.string());
   }
   if (!options.prune) return;
-  if (options.scene.inputs.size() != 1 || inputs.size() != 1) {
+  if (options.scene.given.paths.size() != 1 || inputs.size() != 1) {
     fail("--prune takes one folder as INPUT, so that it sees every scene");
   }
   if (is_within(inputs.front(), options.golden)) {
@@ -77,7 +84,7 @@ void refuse_shared_goldens(const std::vector<Job>& jobs, const CheckOptions& opt
     if (first == last) continue;
     std::set<std::string> names;
     try {
-      for (const std::int64_t frame : checked_frames(load_job(job, options.scene).scene, options)) {
+      for (const std::int64_t frame : checked_frames(load_job(job, options.run).scene, options)) {
         names.insert(frame_name(job.name, frame));
       }
     } catch (const Error&) {
@@ -94,9 +101,9 @@ void refuse_shared_goldens(const std::vector<Job>& jobs, const CheckOptions& opt
 std::vector<Finding> check_jobs(const std::vector<Job>& jobs, const CheckOptions& options,
                                 GoldenChecker& checker) {
   std::vector<std::vector<Finding>> by_job(jobs.size());
-  tbb::enumerable_thread_specific<Painter> painters(std::cref(options.scene));
+  tbb::enumerable_thread_specific<Painter> painters(std::cref(options.run));
   const std::vector<std::string> errors =
-      for_each_job(jobs, options.scene, [&](std::size_t index, const LoadedJob& loaded) {
+      for_each_job(jobs, options.run, [&](std::size_t index, const LoadedJob& loaded) {
         by_job[index] = checker.check(loaded, painters.local());
       });
   std::vector<Finding> findings;
@@ -126,27 +133,46 @@ void handle_orphans(std::span<const fs::path> orphans, const CheckOptions& optio
   }
 }
 
-ExitStatus check(CheckOptions& options) {
+/// Those that a rule may set for some inputs.
+std::vector<Option> tolerance_options(ComparingOptions& comparing) {
+  std::vector<Option> list;
+  add_comparing_options(list, comparing);
+  std::erase_if(list,
+                [](const Option& option) { return option.takes_path() || option.key() == "json"; });
+  return list;
+}
+
+ExitStatus check(CheckCommandOptions& options) {
   // What --update implies is for the scenes, and not for the warnings about the run below.
-  const SceneOptions as_given = options.scene;
-  options.scene.strict |= options.update;
+  const RunOptions as_given = options.scene.run();
+  options.run = as_given;
+  options.run.strict |= options.update;
+  options.compare_for = [&options](const fs::path& input) {
+    ComparingOptions own;
+    options.scene.configuration.apply(tolerance_options(own), input);
+    check_comparing_options(own);
+    return own.compare;
+  };
   check_comparing_options(options.comparing);
   const std::vector<fs::path> folders = input_folders(options);
   check_folders(options, folders);
   // A scene whose "objects" got misspelt or lost must fail, not drop out of the run. The golden of
   // part.stl does not make a scene of part.stl.json.
-  const std::vector<Job> jobs = find_jobs(options.scene, [&](const std::string& name) {
+  Inputs inputs = options.scene.inputs();
+  inputs.was_a_scene = [&](const std::string& name) {
     return !is_model_file(name) && has_golden(options.golden, name, options);
-  });
+  };
+  const std::vector<Job> jobs = find_jobs(inputs, as_given);
   if (options.prune) refuse_pruning_from_below(folders.front(), jobs, options);
   refuse_shared_goldens(jobs, options);
   GoldenChecker checker(options, jobs);
   checker.check_replaceable(options.comparing.html);
   checker.check_replaceable(options.comparing.junit);
 
-  const std::vector<Finding> findings = check_jobs(jobs, options, checker);
+  const std::vector<Finding> findings =
+      check_jobs(jobs_of_shard(jobs, options.shard), options, checker);
   // Files given one by one say nothing about the other goldens.
-  if (!folders.empty()) {
+  if (!folders.empty() && options.shard.number == 1) {
     handle_orphans(find_orphans(options.golden, folders, jobs), options, checker);
   }
   print_findings(findings, options.comparing, options.scene.quiet);
@@ -169,7 +195,7 @@ ExitStatus check(CheckOptions& options) {
 }  // namespace
 
 Command check_command() {
-  const auto options = std::make_shared<CheckOptions>();
+  const auto options = std::make_shared<CheckCommandOptions>();
   std::vector<Option> own{
       path_option("--golden", "DIR", "The folder of golden images (required)", options->golden),
       flag("--update", "Write missing and failing goldens; implies --strict", options->update),
@@ -179,13 +205,16 @@ Command check_command() {
        [options](const std::string& list) { options->frames = parse_frame_list(list); }},
       path_option("-o,--output", "DIR", "Where the images of failures go (default: out/check)",
                   options->failures)};
+  own.push_back(shard_option("inputs", [options](Shard shard) { options->shard = shard; }));
   add_comparing_options(own, options->comparing);
+  options->scene.configuration.allow_in_rules(tolerance_options(options->comparing));
   return {"check",
           "Render scenes and compare them with golden images",
-          scene_options(options->scene, Inputs::many, std::move(own)),
+          scene_options(options->scene, InputCount::many, std::move(own)),
           {"pinhole check scenes --golden tests/golden --report out/report.html",
            "pinhole check scenes --golden tests/golden --update --prune"},
-          [options] { return check(*options); }};
+          [options] { return check(*options); },
+          &options->scene.configuration};
 }
 
 }  // namespace pinhole::cli

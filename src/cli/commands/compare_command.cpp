@@ -1,10 +1,12 @@
 #include "base/fail.hpp"
+#include "batch/image_output.hpp"
+#include "batch/loaded_job.hpp"
+#include "batch/protected_files.hpp"
+#include "batch/reporting.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/options/moment_options.hpp"
+#include "cli/options/scene_options.hpp"
 #include "cli/options/values.hpp"
-#include "cli/shell/image_output.hpp"
-#include "cli/shell/loaded_job.hpp"
-#include "cli/shell/protected_files.hpp"
+#include "os/streams.hpp"
 #include "render/comparison.hpp"
 
 namespace pinhole::cli {
@@ -12,7 +14,7 @@ namespace {
 
 struct CompareRequest {
   SceneOptions scene;
-  MomentOptions moment;
+  StillMoment moment;
   std::filesystem::path output = "out/";
 };
 
@@ -25,26 +27,29 @@ void print_figures(const RendererComparison& figures, std::FILE* stream) {
              figures.mean_difference, figures.largest_difference);
 }
 
-ExitStatus run_compare(CompareRequest request) {
-  if (request.scene.renderer) warn(request.scene, "--renderer has no effect: compare uses both");
-  // Under the canvas renderer every mesh has a stroke, in a colour that shows without its faces.
-  request.scene.renderer = RendererKind::canvas;
+ExitStatus run_compare(const CompareRequest& request) {
+  if (request.output == "-" && output_is_terminal()) fail("will not write a PNG to a terminal");
+  const RunOptions run = request.scene.run();
+  if (request.scene.configuration.is_typed("renderer"))
+    warn(run, "--renderer has no effect: compare uses both");
 
-  Job job = find_one_job(request.scene);
+  Job job = find_one_job(request.scene.inputs(), run);
+  // Under the canvas renderer every mesh has a stroke, in a colour that shows without its faces.
+  job.options.renderer = RendererKind::canvas;
   job.name += ".compare";
   const std::filesystem::path output = plan_outputs({job}, request.output).front();
-  const LoadedJob loaded = load_job(job, request.scene);
+  const LoadedJob loaded = load_job(job, run);
   if (output != "-") ProtectedFiles(loaded.files).check(output);
 
   const RendererComparison comparison = naming(job.label(), [&] {
     DrawList list;
-    loaded.scene.evaluate(request.moment.moment_of(loaded.scene), list);
+    loaded.scene.evaluate(moment_of(request.moment, loaded, run), list);
     return compare_renderers(std::move(list), request.scene.simd);
   });
   if (comparison.either_inked == 0) {
-    warn(request.scene, job.label() + ": neither renderer shows an edge, a line or a point");
+    warn(run, job.label() + ": neither renderer shows an edge, a line or a point");
   }
-  write_output(comparison.sheet, output, request.scene.quiet);
+  write_output(comparison.sheet, output, run);
   print_figures(comparison, output == "-" ? stderr : stdout);
   return ExitStatus::success;
 }
@@ -57,14 +62,15 @@ Command compare_command() {
       "compare",
       "Draw a scene's edges with both renderers, side by side with their difference",
       scene_options(
-          request->scene, Inputs::one,
+          request->scene, InputCount::one,
           {path_option("-o,--output", "PATH",
                        "An image file, a folder (default out), or - for a PNG on standard output",
                        request->output),
-           request->moment.time_option(), request->moment.frame_option()}),
+           time_option(request->moment), frame_option(request->moment)}),
       {"pinhole compare scenes/cube.json --time 0.3",
        "pinhole compare part.stl --samples 16 -o both.png"},
-      [request] { return run_compare(*request); }};
+      [request] { return run_compare(*request); },
+      &request->scene.configuration};
 }
 
 }  // namespace pinhole::cli

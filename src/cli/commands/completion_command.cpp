@@ -12,12 +12,6 @@ namespace {
 
 using Commands = std::vector<Command>;
 
-bool takes_path(const Option& option) {
-  if (option.is_positional()) return option.choices.empty();
-  const std::string& kind = option.value_name;
-  return kind == "PATH" || kind == "DIR" || kind.starts_with("FILE");
-}
-
 /// With the one that the parser adds.
 std::vector<Option> options_of(const Command& command) {
   std::vector<Option> options = command.options;
@@ -41,7 +35,7 @@ std::string with_backslashes(std::string_view text, std::string_view before) {
 
 /// Leaves paths to readline, which knows how to quote them.
 std::string bash_action(const Option& option) {
-  if (takes_path(option)) return "compopt -o default";
+  if (option.takes_path()) return "compopt -o default";
   return fmt::format("words='{}'", joined(option.choices));
 }
 
@@ -89,7 +83,7 @@ std::string zsh_word(std::string_view text) {
 
 /// An option's specifications for _arguments, each on a continued line.
 void print_zsh_option(const Option& option) {
-  const std::string action = takes_path(option)       ? "_files"
+  const std::string action = option.takes_path()      ? "_files"
                              : option.choices.empty() ? " "
                                                       : '(' + joined(option.choices) + ')';
   const std::string_view repeats = option.repeats ? "*" : "";
@@ -142,9 +136,9 @@ void print_fish_option(const Command& command, const Option& option) {
       const bool is_long = name.starts_with("--");
       fmt::print(" {} {}", is_long ? "-l" : "-s", name.substr(is_long ? 2 : 1));
     }
-    if (!option.is_flag()) fmt::print(" {}", takes_path(option) ? "-r" : "-x");
+    if (!option.is_flag()) fmt::print(" {}", option.takes_path() ? "-r" : "-x");
   }
-  if (takes_path(option)) fmt::print(" -F");
+  if (option.takes_path()) fmt::print(" -F");
   if (!option.choices.empty()) fmt::print(" -a {}", fish_word(joined(option.choices)));
   fmt::print(" -d {}\n", fish_word(option.help));
 }

@@ -7,10 +7,10 @@
 #include "base/fail.hpp"
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "batch/loaded_job.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/options/moment_options.hpp"
+#include "cli/options/scene_options.hpp"
 #include "cli/options/values.hpp"
-#include "cli/shell/loaded_job.hpp"
 #include "scene/camera/extents.hpp"
 #include "scene/draw_summary.hpp"
 #include "scene/values/compiled_transform.hpp"
@@ -22,7 +22,7 @@ using Report = nlohmann::ordered_json;
 
 struct InspectRequest {
   SceneOptions scene;
-  MomentOptions moment;
+  StillMoment moment;
   std::optional<std::string> object;
   std::optional<std::size_t> copy;
   std::optional<std::size_t> vertex;
@@ -125,7 +125,7 @@ void add_object(Report& report, const DrawList& list, const InspectRequest& requ
 }
 
 Report make_report(const LoadedJob& loaded, const InspectRequest& request) {
-  const Moment moment = request.moment.moment_of(loaded.scene);
+  const Moment moment = moment_of(request.moment, loaded, request.scene.run());
   DrawList list;
   loaded.scene.evaluate(moment, list);
   const DrawCounts counts = count_elements(list.draws);
@@ -175,7 +175,8 @@ void print_text(const Report& value, const std::string& label, int indent) {
 }
 
 ExitStatus run_inspect(const InspectRequest& request) {
-  const LoadedJob loaded = load_job(find_one_job(request.scene), request.scene);
+  const RunOptions run = request.scene.run();
+  const LoadedJob loaded = load_job(find_one_job(request.scene.inputs(), run), run);
   const Report report = naming(loaded.job.label(), [&] { return make_report(loaded, request); });
   if (request.as_json) {
     fmt::print("{}\n", report.dump(-1, ' ', false, Report::error_handler_t::replace));
@@ -196,18 +197,19 @@ Command inspect_command() {
   return {"inspect",
           "Print a scene's counts, bounds and matrices, and follow a vertex to its pixel",
           scene_options(
-              request->scene, Inputs::one,
+              request->scene, InputCount::one,
               {{"--object", "NAME", "A name, or a place such as objects[2] (default: the first)",
                 [request](const std::string& name) { request->object = name; }},
                {"--copy", "K", "Which copy of a repeated object, or part of a model, from 0",
                 index_into(request->copy)},
                {"--vertex", "K", "The vertex to follow, from 0", index_into(request->vertex)},
-               request->moment.time_option(),
-               request->moment.frame_option(),
+               time_option(request->moment),
+               frame_option(request->moment),
                flag("--json", "Print JSON", request->as_json)}),
           {"pinhole inspect scenes/cube.json --object cube --vertex 7 --time 0.5",
            "pinhole inspect part.stl --json"},
-          [request] { return run_inspect(*request); }};
+          [request] { return run_inspect(*request); },
+          &request->scene.configuration};
 }
 
 }  // namespace pinhole::cli

@@ -1,107 +1,79 @@
 #include <algorithm>
-#include <mutex>
+#include <cstdio>
 
 #include "base/fail.hpp"
+#include "batch/jobs.hpp"
+#include "batch/watch.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/options/moment_options.hpp"
+#include "cli/options/scene_options.hpp"
 #include "cli/options/values.hpp"
-#include "cli/shell/batch.hpp"
 #include "cli/shell/console.hpp"
-#include "cli/shell/image_output.hpp"
-#include "cli/shell/painter.hpp"
-#include "cli/shell/protected_files.hpp"
-#include "cli/shell/watch.hpp"
-#include "os/paths.hpp"
+#include "os/streams.hpp"
 
 namespace pinhole::cli {
 namespace fs = std::filesystem;
 namespace {
 
-struct RenderRequest {
+struct RenderCommandOptions : RenderRequest {
   SceneOptions scene;
-  MomentOptions moment;
-  std::filesystem::path output = "out/";
   bool watch = false;
 };
 
-/// One input's own files are checked as it loads. In a batch, an output that exists already could
-/// belong to another input.
-void check_batch_outputs(const std::vector<Job>& jobs, const std::vector<fs::path>& outputs) {
-  if (jobs.front().input == jobs.back().input || std::ranges::all_of(outputs, is_absent)) return;
-  const ProtectedFiles inputs(jobs);
-  for (const fs::path& output : outputs) inputs.check(output);
-}
-
-/// Adds the files that it reads to `files_read`.
-ExitStatus render_all(const RenderRequest& request, std::vector<fs::path>& files_read) {
-  const std::vector<Job> jobs = find_jobs(request.scene);
-  const std::vector<fs::path> outputs = plan_outputs(jobs, request.output);
-  check_batch_outputs(jobs, outputs);
-
-  std::mutex noting;
-  const std::vector<std::string> errors =
-      for_each_job(jobs, request.scene, [&](std::size_t index, const LoadedJob& loaded) {
-        if (request.watch) {
-          const std::lock_guard lock(noting);
-          files_read.insert(files_read.end(), loaded.files.begin(), loaded.files.end());
-        }
-        if (outputs[index] != "-") ProtectedFiles(loaded.files).check(outputs[index]);
-        Painter painter(request.scene);
-        painter.paint_still(loaded, request.moment.moment_of(loaded.scene));
-        write_output(painter.image(), outputs[index], request.scene.quiet);
-      });
-
-  const std::size_t failures = errors.size() - std::ranges::count(errors, std::string());
-  if (failures > 0 && jobs.size() > 1) {
-    print_error(fmt::format("{} of {} images failed", failures, jobs.size()));
+RenderResult render_all(const RenderCommandOptions& options) {
+  const RunOptions run = options.scene.run();
+  RenderResult result = render_files(find_jobs(options.scene.inputs(), run), options, run);
+  if (!result.errors.empty() && result.images > 1) {
+    print_error(fmt::format("{} of {} images failed", result.errors.size(), result.images));
   }
-  return failures > 0 ? ExitStatus::error : ExitStatus::success;
+  return result;
 }
 
-ExitStatus run_render(const RenderRequest& request) {
-  const std::vector<std::string>& inputs = request.scene.inputs;
-  std::vector<fs::path> files_read;
-  if (!request.watch) return render_all(request, files_read);
+ExitStatus run_render(const RenderCommandOptions& options) {
+  if (options.output == "-" && output_is_terminal()) fail("will not write a PNG to a terminal");
+  if (!options.watch)
+    return render_all(options).errors.empty() ? ExitStatus::success : ExitStatus::error;
 
-  if (request.output == "-" || std::ranges::count(inputs, "-") > 0) {
+  const std::vector<fs::path>& inputs = options.scene.given.paths;
+  if (options.output == "-" || std::ranges::count(inputs, "-") > 0) {
     fail("--watch works on files, not on standard input or output");
   }
-  watch({inputs.begin(), inputs.end()}, [&] {
-    files_read.clear();
+  watch(inputs, [&] {
+    std::vector<fs::path> files;
     try {
       // A scene that fails to load may be waiting for a file that it names.
-      for (const std::string& input : inputs) {
-        for (const fs::path& file : references_of({input})) files_read.push_back(file);
-      }
-      render_all(request, files_read);
+      for (const fs::path& input : inputs)
+        std::ranges::copy(references_of({input}), std::back_inserter(files));
+      std::ranges::copy(render_all(options).files_read, std::back_inserter(files));
     } catch (const Error& error) {
       print_error(error.what());
     }
-    std::fflush(stdout);
-    if (!request.scene.quiet) print_note("watching for changes; Ctrl-C stops");
-    return files_read;
+    if (std::fflush(stdout) != 0) fail("cannot write to standard output");
+    if (!options.scene.quiet) print_note("watching for changes; Ctrl-C stops");
+    return files;
   });
 }
 
 }  // namespace
 
 Command render_command() {
-  const auto request = std::make_shared<RenderRequest>();
+  const auto request = std::make_shared<RenderCommandOptions>();
   return {
       "render",
       "Render scenes and models to images",
       scene_options(
-          request->scene, Inputs::many,
+          request->scene, InputCount::many,
           {path_option("-o,--output", "PATH",
                        "A .png, .jpg, .bmp or .tga file, a folder (default out), or - for a PNG "
                        "on standard output",
                        request->output),
-           request->moment.time_option(), request->moment.frame_option(),
+           time_option(request->moment), frame_option(request->moment),
+           shard_option("inputs", [request](Shard shard) { request->shard = shard; }),
            flag("--watch", "Render again on each save", request->watch)}),
       {"pinhole render scenes/f.json -D angle=90 -o f.png",
        "pinhole render models/ -o thumbs/ --size 256x256",
        "pinhole render part.stl --style technical --orthographic --views front,top,iso"},
-      [request] { return run_render(*request); }};
+      [request] { return run_render(*request); },
+      &request->scene.configuration};
 }
 
 }  // namespace pinhole::cli

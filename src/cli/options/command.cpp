@@ -1,105 +1,164 @@
 #include "cli/options/command.hpp"
 
-#include <CLI/CLI.hpp>
-
 #include <algorithm>
+#include <span>
 
 #include "base/fail.hpp"
 #include "base/spelling.hpp"
+#include "base/text.hpp"
+#include "cli/options/configuration.hpp"
 #include "cli/options/values.hpp"
 #include "cli/shell/threads.hpp"
 
 namespace pinhole::cli {
 namespace {
 
-std::string_view long_name(const Option& option) {
-  return std::string_view(option.names).substr(option.names.rfind(',') + 1);
+using Words = std::span<const std::string_view>;
+
+[[noreturn]] void refuse_word(std::string_view kind, std::string_view word, Words valid) {
+  if (const auto name = nearest_name(word, valid))
+    fail("unknown {} {}; did you mean {}?", kind, word, *name);
+  fail("unknown {} {} (see --help)", kind, word);
 }
 
-void add_option(CLI::App& parser, const Option& option) {
-  const auto take = [&option](const std::string& value) {
-    naming(long_name(option), [&] { option.take(value); });
-  };
-  if (option.is_flag()) {
-    parser
-        .add_flag_callback(
-            option.names, [take] { take(""); }, option.help)
-        ->disable_flag_override();
-    return;
+/// "-", "-3" and "-.5" are not.
+bool is_option(std::string_view word) {
+  return word.size() > 1 && word[0] == '-' && !is_digit(word[1]) && word[1] != '.';
+}
+
+bool is_help(std::string_view word) {
+  return word == "-h" || word == "--help";
+}
+
+/// Sorts a command's words by option: `--name value`, `--name=value`, `-n value`, `-nvalue`, flags
+/// run together as in `-qo FILE`, and only positional arguments after `--`.
+class WordReader {
+ public:
+  WordReader(const Command& command, Words words) : command_(command), words_(words) {}
+
+  GivenOptions read() {
+    for (bool has_options = true; !words_.empty();) {
+      const std::string_view word = next_word();
+      if (!has_options || !is_option(word)) {
+        read_positional(word);
+      } else if (word == "--") {
+        has_options = false;
+      } else if (word.starts_with("--")) {
+        read_long(word);
+      } else {
+        read_short(word.substr(1));
+      }
+    }
+    return std::move(given_);
   }
-  CLI::Option* added = parser.add_option(
-      option.names,
-      [take, &option](const CLI::results_t& values) {
-        if (values.size() > 1 && !option.repeats) {
-          fail("{}: given more than once", long_name(option));
-        }
-        std::ranges::for_each(values, take);
-        return true;
-      },
-      option.help);
-  added->type_name(option.value_name)->required(option.is_positional());
-  if (option.repeats || !option.is_positional()) added->take_all();
-  if (option.repeats && option.is_positional()) added->expected(1, -1)->allow_extra_args();
-}
 
-void add_command(CLI::App& program, const Command& command) {
-  CLI::App& parser = *program.add_subcommand(command.name, command.summary);
-  for (const Option& option : command.options) add_option(parser, option);
-  std::string footer = "Examples:";
-  for (const std::string& example : command.examples) footer += "\n  " + example;
-  parser.footer(footer);
-}
+ private:
+  std::string_view next_word() {
+    const std::string_view word = words_.front();
+    words_ = words_.subspan(1);
+    return word;
+  }
 
-/// For the first word that the parser could not place: the command or option it may be a slip for.
-std::optional<std::string_view> likely_meant(const CLI::App& program,
-                                             const std::vector<Command>& commands) {
-  std::vector<std::string_view> names;
-  for (const Command& command : commands) {
-    if (program.get_subcommands().empty()) names.emplace_back(command.name);
-    if (!program.got_subcommand(command.name)) continue;
-    for (const Option& option : command.options) {
-      if (!option.is_positional()) names.push_back(long_name(option));
+  const Option& option_named(std::string_view name) const {
+    std::vector<std::string_view> names;
+    for (const Option& option : command_.options) {
+      if (option.is_positional()) continue;
+      const std::vector<std::string_view> spellings = split(option.names, ',');
+      if (std::ranges::count(spellings, name) > 0) return option;
+      names.push_back(spellings.back());
+    }
+    refuse_word("option", name, names);
+  }
+
+  void add(const Option& option, std::string_view name, std::optional<std::string_view> value) {
+    auto entry = std::ranges::find(given_, option.key(), &GivenOption::key);
+    if (entry == given_.end())
+      entry = given_.insert(entry, {.key = option.key(), .place = std::string(name)});
+    if (option.is_flag()) {
+      if (value && value != "true") fail("{}: takes no value", name);
+      entry->is_on = true;
+      return;
+    }
+    if (!value && words_.empty()) fail("{}: {} is missing (see --help)", name, option.value_name);
+    entry->texts.emplace_back(value ? *value : next_word());
+  }
+
+  void read_positional(std::string_view word) {
+    for (const Option& option : command_.options) {
+      if (option.is_positional() &&
+          (option.repeats || std::ranges::count(given_, option.key(), &GivenOption::key) == 0)) {
+        return add(option, option.names, word);
+      }
+    }
+    fail("{} is one argument too many (see --help)", in_quotes(word));
+  }
+
+  void read_long(std::string_view word) {
+    const std::size_t equals = word.find('=');
+    const std::string_view name = word.substr(0, equals);
+    add(option_named(name), name,
+        equals == std::string_view::npos ? std::nullopt : std::optional(word.substr(equals + 1)));
+  }
+
+  void read_short(std::string_view letters) {
+    while (!letters.empty()) {
+      const std::string name{'-', letters.front()};
+      const Option& option = option_named(name);
+      letters.remove_prefix(1);
+      if (!option.is_flag() && !letters.empty()) return add(option, name, letters);
+      add(option, name, std::nullopt);
     }
   }
-  const std::vector<std::string> words = program.remaining(true);
-  if (words.empty()) return std::nullopt;
-  return nearest_name(words.front().substr(0, words.front().find('=')), names);
+
+  const Command& command_;
+  Words words_;
+  GivenOptions given_;
+};
+
+ExitStatus print_success(const std::string& text) {
+  fmt::print("{}", text);
+  return ExitStatus::success;
 }
 
 }  // namespace
 
-ExitStatus run_command_line(const std::vector<Command>& commands, int argc, char** argv) {
-  CLI::App program(kProgramSummary, "pinhole");
-  program.set_version_flag("--version", "pinhole " PINHOLE_VERSION);
-  program.footer(
-      "Examples:\n"
-      "  pinhole render scenes/f.json\n"
-      "  pinhole check scenes --golden tests/golden\n"
-      "  pinhole animate part.stl --turntable -o spin.mp4\n\n"
-      "Exit status: " +
-      std::string(kExitStatusSummary));
-  program.require_subcommand(0, 1);
-  for (const Command& command : commands) add_command(program, command);
+bool Option::takes_path() const {
+  if (is_positional()) return choices.empty();
+  return value_name == "PATH" || value_name == "DIR" || value_name.starts_with("FILE");
+}
 
-  try {
-    program.parse(argc, argv);
-  } catch (const CLI::Success& help_or_version) {
-    program.exit(help_or_version);
-    return ExitStatus::success;
-  } catch (const CLI::ParseError& error) {
-    if (const auto name = likely_meant(program, commands)) {
-      fail("{}; did you mean {}?", error.what(), *name);
-    }
-    fail("{} (see --help)", error.what());
+std::string Option::key() const {
+  if (is_positional()) return lower_case(names) + (repeats ? "s" : "");
+  return names.substr(names.find_first_not_of('-', names.rfind(',') + 1));
+}
+
+ExitStatus run_command_line(const std::vector<Command>& commands, int argc, char** argv) {
+  if (argc < 2) {
+    fmt::print(stderr, "{}", help_text(commands));
+    return ExitStatus::error;
   }
-  for (const Command& command : commands) {
-    if (!program.got_subcommand(command.name)) continue;
-    ExitStatus status{};
-    with_chosen_threads([&] { status = command.run(); });
-    return status;
+  const std::string_view name = argv[1];
+  if (is_help(name)) return print_success(help_text(commands));
+  if (name == "--version") return print_success("pinhole " PINHOLE_VERSION "\n");
+  const auto command = std::ranges::find(commands, name, &Command::name);
+  if (command == commands.end()) {
+    std::vector<std::string_view> names{"--help", "--version"};
+    for (const Command& other : commands) names.emplace_back(other.name);
+    refuse_word(is_option(name) ? "option" : "command", name, names);
   }
-  std::cerr << program.help();
-  return ExitStatus::error;
+
+  const std::vector<std::string_view> words(argv + 2, argv + argc);
+  if (std::any_of(words.begin(), std::ranges::find(words, "--"), is_help))
+    return print_success(help_text(*command));
+  Configuration without_file;
+  Configuration& configuration =
+      command->configuration != nullptr ? *command->configuration : without_file;
+  configuration.load(commands, *command, WordReader(*command, words).read());
+  configuration.apply(command->options);
+
+  ExitStatus status{};
+  with_chosen_threads([&] { status = command->run(); });
+  return status;
 }
 
 }  // namespace pinhole::cli

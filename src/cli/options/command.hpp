@@ -4,9 +4,11 @@
 #include <string>
 #include <vector>
 
-// Commands describe themselves as plain data. The parser, the man page and the shell completions
-// are all made from it, and only one file pays for compiling CLI11.
+// Commands describe themselves as plain data. The parser, the help, the keys of pinhole.toml, the
+// man page and the shell completions are all made from it.
 namespace pinhole::cli {
+
+class Configuration;
 
 inline constexpr const char* kProgramSummary =
     "pinhole renders scenes and models to images on the CPU, and compares images.";
@@ -29,6 +31,9 @@ struct Option {
 
   bool is_positional() const { return names.front() != '-'; }
   bool is_flag() const { return !is_positional() && value_name.empty(); }
+  bool takes_path() const;
+  /// Its name in pinhole.toml: "output", or "inputs" for an INPUT that repeats.
+  std::string key() const;
 };
 
 struct Command {
@@ -37,7 +42,13 @@ struct Command {
   std::vector<Option> options;  ///< Positional ones are required.
   std::vector<std::string> examples;
   std::function<ExitStatus()> run;  ///< Shares the parsed values with the options' `take`.
+  /// Set for a command that reads pinhole.toml, whose options then include `config_options`.
+  Configuration* configuration = nullptr;
 };
+
+/// What `--help` prints.
+std::string help_text(const std::vector<Command>& commands);
+std::string help_text(const Command& command);
 
 /// Parses the arguments and runs the command that they name.
 ExitStatus run_command_line(const std::vector<Command>& commands, int argc, char** argv);

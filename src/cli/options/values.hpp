@@ -5,16 +5,15 @@
 #include <string_view>
 
 #include "cli/options/command.hpp"
+#include "view/option_values.hpp"
 
-// Option values as people type them. Each throws Error with what was expected.
+// The plainest kinds of option.
 namespace pinhole::cli {
 
-std::int64_t parse_integer(std::string_view text, std::int64_t low, std::int64_t high);
-double parse_number(std::string_view text, double low, double high);
-/// The place of `text` among `choices`, in any letter case.
-std::size_t parse_choice(std::string_view text, const std::vector<std::string>& choices);
-/// The parts between separators, less the spaces around them.
-std::vector<std::string_view> split(std::string_view text, char separator);
+using option_values::parse_choice;
+using option_values::parse_integer;
+using option_values::parse_number;
+using option_values::split;
 
 Option flag(std::string names, std::string help, bool& is_set);
 

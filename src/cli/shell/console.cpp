@@ -1,34 +1,27 @@
 #include "cli/shell/console.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cstdlib>
+
+#include "os/streams.hpp"
 
 namespace pinhole::cli {
 namespace {
 
-/// Both streams may share a pipe, so what is still buffered of the results goes first.
-void write_line(std::string_view line) {
-  flockfile(stdout);
-  std::fflush(stdout);
-  std::fwrite(line.data(), 1, line.size(), stderr);
-  funlockfile(stdout);
-}
-
 void print_labelled(std::string_view label, int ansi_color, std::string_view message) {
   const char* no_color = std::getenv("NO_COLOR");
-  const bool colored = isatty(STDERR_FILENO) != 0 && (no_color == nullptr || *no_color == '\0');
+  const bool colored = errors_go_to_terminal() && (no_color == nullptr || *no_color == '\0');
   const std::string line =
       colored ? fmt::format("\r\x1b[K\x1b[1;{}m{}:\x1b[0m {}\n", ansi_color, label, message)
               : fmt::format("{}: {}\n", label, message);
-  write_line(line);
+  write_standard_error(line);
 }
 
 }  // namespace
 
 void print_note(std::string_view message) {
-  write_line(fmt::format("{}\n", message));
+  write_standard_error(fmt::format("{}\n", message));
 }
 
 void print_error(std::string_view message) {

@@ -1,17 +1,18 @@
 #include "cli/shell/progress.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
+
+#include "os/streams.hpp"
 
 namespace pinhole::cli {
 
 Progress::Progress(std::size_t total, std::string unit, bool quiet)
     : total_(total),
       unit_(std::move(unit)),
-      is_enabled_(!quiet && total > 1 && isatty(STDERR_FILENO) != 0) {}
+      is_enabled_(!quiet && total > 1 && errors_go_to_terminal()) {}
 
 Progress::~Progress() {
   if (last_drawn_ != start_) std::fputs("\r\x1b[K", stderr);

@@ -32,7 +32,6 @@ std::string file_url(const FfmpegJob& job) {
 /// Converts with BT.709's matrix, and tags the video with that and with sRGB's primaries and curve.
 std::string to_yuv(std::string_view pixel_format) {
   return fmt::format(
-      "-vf "
       "scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd+full_chroma_inp,format={},"
       "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1,setsar=1 "
       "-chroma_sample_location center",
@@ -52,16 +51,32 @@ constexpr std::string_view kPaletteFormat = "-f rawvideo -pix_fmt bgra";
 
 }  // namespace
 
+ChildProcess start_ffmpeg(std::vector<std::string> recipe,
+                          std::span<const std::uint8_t> side_input) {
+  // Without -xerror, a disk that fills as the file ends would count as success.
+  recipe.insert(recipe.begin(), {"ffmpeg", "-nostdin", "-loglevel", "error", "-xerror"});
+  return {
+      std::move(recipe), side_input,
+      "this format needs ffmpeg, which is not on PATH; install it, or write .apng or PNG frames"};
+}
+
 std::vector<std::string> mp4_recipe(const FfmpegJob& job) {
+  const Size size = job.format.size;
+  const Size even = mp4_size(size);
+  const std::string padding =
+      even == size ? ""
+                   : fmt::format("format=gbrp,pad={}:{},fillborders=right={}:bottom={}:mode=smear,",
+                                 even.width, even.height, even.width - size.width,
+                                 even.height - size.height);
   return recipe(job,
-                to_yuv(needs_full_chroma(job.format.size) ? "yuv444p" : "yuv420p") +
+                "-vf " + padding + to_yuv("yuv420p") +
                     " -c:v libx264 -preset fast -crf 18 -movflags +faststart -f mp4",
                 file_url(job));
 }
 
 std::vector<std::string> webm_recipe(const FfmpegJob& job) {
   return recipe(job,
-                to_yuv(job.format.channels == Channels::rgba ? "yuva420p" : "yuv420p") +
+                "-vf " + to_yuv(job.format.channels == Channels::rgba ? "yuva420p" : "yuv420p") +
                     " -c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -row-mt 1 -f webm",
                 file_url(job));
 }

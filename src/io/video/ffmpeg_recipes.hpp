@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "io/video/video_format.hpp"
+#include "os/child_process.hpp"
 
-// Arguments for an Ffmpeg that is fed bare RGBA frames.
+// Arguments for an ffmpeg that is fed bare RGBA frames.
 namespace pinhole {
 
 struct FfmpegJob {
@@ -15,9 +16,13 @@ struct FfmpegJob {
   int threads = 1;
 };
 
-/// H.264 can halve the resolution of colour only where both sides are even.
-inline bool needs_full_chroma(Size size) {
-  return size.width % 2 != 0 || size.height % 2 != 0;
+/// ffmpeg finds `side_input` at "pipe:3".
+ChildProcess start_ffmpeg(std::vector<std::string> recipe,
+                          std::span<const std::uint8_t> side_input = {});
+
+/// H.264 as every player shows it needs even sides, so an odd one repeats its last row or column.
+inline Size mp4_size(Size size) {
+  return {size.width + size.width % 2, size.height + size.height % 2};
 }
 
 std::vector<std::string> mp4_recipe(const FfmpegJob& job);

@@ -1,0 +1,91 @@
+#include "batch/batch.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "base/fail.hpp"
+#include "base/parallel.hpp"
+#include "batch/reporting.hpp"
+#include "pinhole/error.hpp"
+
+namespace pinhole {
+namespace fs = std::filesystem;
+namespace {
+
+/// Past either of these an input keeps every core busy by itself, and takes much memory.
+constexpr std::uintmax_t kLargeBytes = 32 << 20;
+constexpr std::size_t kLargePixels = 16 << 20;
+
+bool has_large_files(const Job& job) {
+  const auto size_of = [](const fs::path& path) {
+    std::error_code error;
+    const std::uintmax_t size = fs::file_size(path, error);
+    return error ? 0 : size;
+  };
+  std::uintmax_t bytes = size_of(job.input);
+  for (const fs::path& path : job.references) bytes += size_of(path);
+  return bytes > kLargeBytes;
+}
+
+/// Runs `work`, and reports and returns its error.
+template <class Work>
+std::string attempt(const Job& job, const RunOptions& run, const Work& work) {
+  std::string message;
+  try {
+    work();
+    return message;
+  } catch (const Error& error) {
+    message = error.what();
+  } catch (const std::bad_alloc&) {
+    message = job.label() + ": out of memory";
+  }
+  report_error(run, message);
+  return message;
+}
+
+}  // namespace
+
+std::vector<std::string> for_each_job(
+    const std::vector<Job>& jobs, const RunOptions& run,
+    const std::function<void(std::size_t index, const LoadedJob& loaded)>& work) {
+  struct Input {
+    std::size_t first_job;
+    std::size_t end_job;
+  };
+  std::vector<Input> inputs;
+  for (std::size_t index = 0; index < jobs.size(); ++index) {
+    if (index == 0 || jobs[index].input != jobs[index - 1].input) inputs.push_back({index, index});
+    ++inputs.back().end_job;
+  }
+
+  std::vector<std::string> errors(jobs.size());
+  ProgressCount progress(run, jobs.size(), "images");
+  std::mutex one_large_image;
+  const auto run_input = [&](Input input) {
+    const Job& first = jobs[input.first_job];
+    Scene scene;
+    const std::string error = attempt(first, run, [&] { scene = read_input(first, run); });
+    for (std::size_t index = input.first_job; index < input.end_job; ++index) {
+      errors[index] = !error.empty() ? error : attempt(jobs[index], run, [&] {
+        const LoadedJob loaded =
+            prepare_job(index + 1 < input.end_job ? Scene(scene) : std::move(scene), jobs[index]);
+        std::unique_lock lock(one_large_image, std::defer_lock);
+        if (loaded.scene.size().area() > kLargePixels) lock.lock();
+        work(index, loaded);
+      });
+      progress.advance();
+    }
+  };
+
+  const auto large = std::stable_partition(inputs.begin(), inputs.end(), [&](Input input) {
+    return !has_large_files(jobs[input.first_job]);
+  });
+  with_threads(run.threads, [&] {
+    parallel_ranges(large - inputs.begin(), 1,
+                    [&](std::size_t index, std::size_t /*end*/) { run_input(inputs[index]); });
+    std::for_each(large, inputs.end(), run_input);
+  });
+  return errors;
+}
+
+}  // namespace pinhole

@@ -1,0 +1,47 @@
+#include "batch/loaded_job.hpp"
+
+#include "base/fail.hpp"
+#include "batch/reporting.hpp"
+#include "io/models/model_file.hpp"
+
+namespace pinhole {
+
+Scene read_input(const Job& job, const RunOptions& run) {
+  const LoadOptions options{job.options.allow};
+  Scene scene = job.piped_text
+                    ? naming(job.label(), [&] { return parse_scene(*job.piped_text, {}, options); })
+                    : load_scene(job.input, options);
+  for (const std::string& warning : scene.warnings) warn(run, warning);
+  return scene;
+}
+
+LoadedJob prepare_job(Scene scene, const Job& job) {
+  return naming(job.label(), [&] {
+    std::optional<Scene> model_scene;
+    if (is_model_file(job.input)) {
+      model_scene = scene;
+      show_model(scene, job.options, job.view);
+    } else {
+      if (!job.view.empty()) scene = with_variant(std::move(scene), job.view);
+      apply_options(scene, job.options);
+    }
+    return LoadedJob{job, PreparedScene(scene), scene.files, std::move(model_scene)};
+  });
+}
+
+LoadedJob load_job(const Job& job, const RunOptions& run) {
+  return prepare_job(read_input(job, run), job);
+}
+
+Moment moment_of(const StillMoment& moment, const LoadedJob& loaded, const RunOptions& run) {
+  const PreparedScene& scene = loaded.scene;
+  if (moment.time && moment.frame) fail("give --time or --frame, not both");
+  if (!moment.frame) return scene.at_time(moment.time.value_or(0));
+  if (scene.frame_count() > 0 && *moment.frame >= scene.frame_count()) {
+    warn(run, fmt::format("--frame: {} is past the end; {} has frames 0..{}", *moment.frame,
+                          loaded.job.label(), scene.frame_count() - 1));
+  }
+  return scene.at_frame(*moment.frame);
+}
+
+}  // namespace pinhole
