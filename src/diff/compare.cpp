@@ -1,7 +1,9 @@
 #include "pinhole/compare.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <iterator>
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
@@ -20,6 +22,7 @@ struct Tally {
   int max_delta = 0;
   bool alpha_changed = false;
   int left = kMaxImageFileSide, top = kMaxImageFileSide, right = -1, bottom = -1;
+  std::vector<DifferingPixel> listed;
 
   void add_bounds(int x0, int y0, int x1, int y1) {
     left = std::min(left, x0);
@@ -28,7 +31,7 @@ struct Tally {
     bottom = std::max(bottom, y1);
   }
 
-  void add(const Tally& other) {
+  void add(const Tally& other, std::size_t most_listed) {
     compared += other.compared;
     differing += other.differing;
     forgiven += other.forgiven;
@@ -36,6 +39,8 @@ struct Tally {
     max_delta = std::max(max_delta, other.max_delta);
     alpha_changed |= other.alpha_changed;
     add_bounds(other.left, other.top, other.right, other.bottom);
+    const std::size_t more = std::min(other.listed.size(), most_listed - listed.size());
+    std::copy_n(other.listed.begin(), more, std::back_inserter(listed));
   }
 };
 
@@ -89,8 +94,13 @@ struct Comparer {
     tally.alpha_changed |= before.a != after.a;
     const bool forgiven = is_forgiven(x, y, delta);
     ++(forgiven ? tally.forgiven : tally.differing);
-    if (!forgiven) tally.add_bounds(x, y, x, y);
     if (difference != nullptr) difference->row(y)[x] = forgiven ? kForgivenIndex : kDifferingIndex;
+    if (forgiven) return;
+    tally.add_bounds(x, y, x, y);
+    if (tally.listed.size() < options.list) {
+      tally.listed.push_back(
+          {x, y, {before.r, before.g, before.b, before.a}, {after.r, after.g, after.b, after.a}});
+    }
   }
 
   void compare_span(int begin, int end, int y, Tally& tally) const {
@@ -121,23 +131,24 @@ struct Comparer {
         for_heeded_spans(ignored, y, size.width,
                          [&](int begin, int end) { compare_span(begin, end, y, part); });
       }
-      parts[top / rows] = part;
+      parts[top / rows] = std::move(part);
     });
     Tally total;
-    for (const Tally& part : parts) total.add(part);
+    for (const Tally& part : parts) total.add(part, options.list);
     return total;
   }
 
   Comparison compare() const {
-    if (difference != nullptr) *difference = unset_difference_image(golden.size);
-    const Tally tally = count();
-    if (tally.compared == 0) fail("the ignored regions cover the whole image");
-    const double ratio = static_cast<double>(tally.differing) / tally.compared;
+    Tally tally = count();
+    const double ratio =
+        static_cast<double>(tally.differing) / std::max<std::uint64_t>(tally.compared, 1);
     Comparison result{.same = tally.differing <= options.max_pixels || ratio <= options.max_ratio,
                       .compared_pixels = tally.compared,
                       .differing_pixels = tally.differing,
                       .forgiven_pixels = tally.forgiven,
-                      .max_delta = (tally.max_delta + Grid::kLevel - 1) / Grid::kLevel};
+                      .max_delta = (tally.max_delta + Grid::kLevel - 1) / Grid::kLevel,
+                      .deep = Grid::kLevel > 1,
+                      .listed = std::move(tally.listed)};
     if (tally.squared_error > 0) {
       const double samples = (tally.alpha_changed ? 4.0 : 3.0) * tally.compared;
       result.psnr = 10 * std::log10(samples * Grid::kFull * Grid::kFull / tally.squared_error);
@@ -163,18 +174,40 @@ void check_options(const CompareOptions& options) {
   }
 }
 
-Comparison all_different(Size golden, Size actual, IndexedImage* difference) {
+/// The size of the difference image. A wide image and a tall one would span mostly nothing, and
+/// there it shows their overlap alone.
+Size span_of(Size golden, Size actual, Size overlap) {
   const Size both{std::max(golden.width, actual.width), std::max(golden.height, actual.height)};
-  if (difference != nullptr) {
-    *difference = unset_difference_image(both);
-    for (int y = 0; y < both.height; ++y) std::ranges::fill(difference->row(y), kDifferingIndex);
+  constexpr std::size_t kSmall = 1 << 20;
+  const std::size_t most = std::clamp(4 * (golden.area() + actual.area()), kSmall, kMaxImagePixels);
+  return both.area() <= most ? both : overlap;
+}
+
+/// Sets all of the difference image that lies outside the overlap.
+void mark_unmatched(Size golden, Size actual, IndexedImage& difference) {
+  for (int y = 0; y < difference.size().height; ++y) {
+    const std::span<std::uint8_t> row = difference.row(y);
+    const auto reach = [&](Size size) {
+      return row.begin() + (y < size.height ? std::min(size.width, difference.size().width) : 0);
+    };
+    const auto end = std::max(reach(golden), reach(actual));
+    std::fill(std::min(reach(golden), reach(actual)), end, kUnmatchedIndex);
+    std::fill(end, row.end(), 0);
   }
-  return {.same = false,
-          .compared_pixels = both.area(),
-          .differing_pixels = both.area(),
-          .max_delta = 255,
-          .psnr = 0,
-          .bounds = ImageRegion{0, 0, both.width, both.height}};
+}
+
+/// The top left part of an image. `room` holds it, unless it is the whole.
+ComparedImage cropped(ComparedImage whole, Size size, StoredImage& room) {
+  if (whole.image.size() == size) return whole;
+  room.image.reshape(size, whole.image.channels());
+  room.deep.resize(whole.deep.size() == whole.image.size().area() ? size.area() : 0);
+  for (int y = 0; y < size.height; ++y) {
+    std::ranges::copy(whole.image.row(y).first(size.width), room.image.row(y).begin());
+    if (room.deep.empty()) continue;
+    const auto row = static_cast<std::size_t>(y);
+    std::copy_n(&whole.deep[row * whole.image.width()], size.width, &room.deep[row * size.width]);
+  }
+  return room;
 }
 
 /// `room` holds the pixels if they have to be widened.
@@ -188,17 +221,9 @@ PixelGrid<Rgba16> deep_grid(ComparedImage stored, Buffer<Rgba16>& room) {
   return {room, stored.image.size()};
 }
 
-}  // namespace
-
-Comparison compare_indexed(ComparedImage golden, ComparedImage actual,
-                           const CompareOptions& options, IndexedImage* difference) {
-  check_options(options);
-  if (golden.image.pixels().empty() || actual.image.pixels().empty()) {
-    fail("cannot compare an image that has no pixels");
-  }
-  if (golden.image.size() != actual.image.size()) {
-    return all_different(golden.image.size(), actual.image.size(), difference);
-  }
+/// `difference` may be larger than the images.
+Comparison compare_equal_sizes(ComparedImage golden, ComparedImage actual,
+                               const CompareOptions& options, IndexedImage* difference) {
   const auto compare = [&]<class Pixel>(PixelGrid<Pixel> before, PixelGrid<Pixel> after) {
     return Comparer<Pixel>{before, after, golden.image, actual.image, options, difference}
         .compare();
@@ -209,6 +234,35 @@ Comparison compare_indexed(ComparedImage golden, ComparedImage actual,
   Buffer<Rgba16> golden_room;
   Buffer<Rgba16> actual_room;
   return compare(deep_grid(golden, golden_room), deep_grid(actual, actual_room));
+}
+
+}  // namespace
+
+Comparison compare_indexed(ComparedImage golden, ComparedImage actual,
+                           const CompareOptions& options, IndexedImage* difference) {
+  check_options(options);
+  if (golden.image.pixels().empty() || actual.image.pixels().empty()) {
+    fail("cannot compare an image that has no pixels");
+  }
+  const Size before = golden.image.size();
+  const Size after = actual.image.size();
+  const Size overlap{std::min(before.width, after.width), std::min(before.height, after.height)};
+  if (difference != nullptr) {
+    *difference = unset_difference_image(span_of(before, after, overlap));
+    mark_unmatched(before, after, *difference);
+  }
+  StoredImage golden_room;
+  StoredImage actual_room;
+  Comparison result =
+      compare_equal_sizes(cropped(golden, overlap, golden_room),
+                          cropped(actual, overlap, actual_room), options, difference);
+  if (before == after && result.compared_pixels == 0) {
+    fail("the ignored regions cover the whole image");
+  }
+  result.same = result.same && before == after;
+  result.golden_size = before;
+  result.actual_size = after;
+  return result;
 }
 
 Comparison compare_images(ComparedImage golden, ComparedImage actual, const CompareOptions& options,

@@ -39,12 +39,13 @@ HWY_AFTER_NAMESPACE();
 namespace pinhole {
 
 IndexedImage unset_difference_image(Size size) {
-  std::vector<Rgba8> palette(kDifferingIndex + 1);
+  std::vector<Rgba8> palette(kUnmatchedIndex + 1);
   for (std::uint8_t index = 0, grey = 255; index < kForgivenIndex; ++index, --grey) {
     palette[index] = {grey, grey, grey, 255};
   }
   palette[kForgivenIndex] = {255, 220, 0, 255};
   palette[kDifferingIndex] = {255, 0, 0, 255};
+  palette[kUnmatchedIndex] = {170, 110, 230, 255};
   return {size, std::move(palette)};
 }
 

@@ -6,11 +6,13 @@
 #include "image/indexed_image.hpp"
 #include "pinhole/compare.hpp"
 
-// A difference image's palette is 64 greys, from white down, and then these two colours.
+// A difference image's palette is 64 greys, from white down, and then these three colours. The HTML
+// report's script knows them by their values.
 namespace pinhole {
 
 inline constexpr std::uint8_t kForgivenIndex = 64;
 inline constexpr std::uint8_t kDifferingIndex = 65;
+inline constexpr std::uint8_t kUnmatchedIndex = 66;  ///< Only one of the images reaches there.
 
 IndexedImage unset_difference_image(Size size);
 

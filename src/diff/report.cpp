@@ -3,86 +3,147 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
+#include <array>
+#include <utility>
+
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "diff/escaping.hpp"
+#include "os/file.hpp"
 
 namespace pinhole {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-constexpr std::array<std::string_view, 4> kVerdictNames{"error", "different", "missing", "same"};
-
-std::string_view verdict_name(Verdict verdict) {
-  return kVerdictNames[static_cast<std::size_t>(verdict)];
-}
-
-/// A file name need not be UTF-8; what is not becomes U+FFFD.
-std::string dump(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-
-Json to_json(const Finding& finding) {
-  Json json{{"name", finding.name},        {"status", verdict_name(finding.verdict)},
-            {"differing_pixels", nullptr}, {"forgiven_pixels", nullptr},
-            {"max_delta", nullptr},        {"psnr", nullptr},
-            {"bounds", nullptr},           {"message", finding.message}};
-  if (finding.updated) json["updated"] = true;
-  if (!finding.comparison) return json;
-  const Comparison& comparison = *finding.comparison;
-  json["differing_pixels"] = comparison.differing_pixels;
-  json["forgiven_pixels"] = comparison.forgiven_pixels;
-  json["max_delta"] = comparison.max_delta;
-  json["psnr"] = comparison.psnr;  // JSON has no infinity, so that is written as null.
-  if (const auto& box = comparison.bounds) {
-    json["bounds"] = {{"x", box->x}, {"y", box->y}, {"width", box->width}, {"height", box->height}};
-  }
-  return json;
-}
-
-}  // namespace
-
-std::string_view Finding::label() const {
-  return updated ? "updated" : verdict_name(verdict);
-}
-
-std::string summary_line(std::span<const Finding> findings) {
+std::string joined(const std::vector<std::string>& parts, std::string_view between) {
   std::string line;
-  for (const std::string_view label : {"same", "updated", "different", "missing", "error"}) {
-    const auto count = std::ranges::count(findings, label, &Finding::label);
-    if (count == 0) continue;
-    line += fmt::format("{}{} {}{}", line.empty() ? "" : ", ", count, label,
-                        label == "error" && count > 1 ? "s" : "");
+  for (const std::string& part : parts) {
+    if (!line.empty() && !part.empty()) line += between;
+    line += part;
   }
   return line;
 }
 
-std::string json_report(const Finding& finding) {
-  return dump(to_json(finding));
-}
-
-std::string json_report(std::span<const Finding> findings) {
-  Json list = Json::array();
-  for (const Finding& finding : findings) list.push_back(to_json(finding));
-  return dump(list);
-}
-
-std::string markup_text(std::string_view text) {
-  const std::string valid = Json::parse(dump(text));
-  std::string escaped;
-  for (std::string_view rest = valid; !rest.empty();) {
-    const unsigned char byte = rest.front();
-    // XML has no way at all to write most control characters, U+FFFE or U+FFFF.
-    const bool is_noncharacter = rest.starts_with("\uFFFE") || rest.starts_with("\uFFFF");
-    if (std::string_view("<>&\"'\t\n\r").find(byte) != std::string_view::npos) {
-      escaped += fmt::format("&#{};", int{byte});
-    } else if (byte < ' ' || is_noncharacter) {
-      escaped += "\uFFFD";
-    } else {
-      escaped += byte;
-    }
-    rest.remove_prefix(is_noncharacter ? 3 : 1);
+std::string figures_in_words(const Comparison& comparison) {
+  std::string text;
+  if (const auto& box = comparison.bounds) {
+    text = fmt::format("{} changed ({:.3g}%) within {},{},{},{}; ",
+                       counted(comparison.differing_pixels, "pixel"),
+                       100.0 * comparison.differing_pixels / comparison.compared_pixels, box->x,
+                       box->y, box->width, box->height);
   }
-  return escaped;
+  if (comparison.forgiven_pixels > 0) {
+    text += counted(comparison.forgiven_pixels, "pixel") + " forgiven; ";
+  }
+  if (text.empty()) return text;
+  return fmt::format("{}at most {}; PSNR {:.1f} dB", text, counted(comparison.max_delta, "level"),
+                     comparison.psnr);
+}
+
+std::string totals(const Report& report, std::initializer_list<std::string_view> labels) {
+  std::vector<std::string> parts;
+  for (const std::string_view label : labels) {
+    const auto count = std::ranges::count(report.findings, label, &Finding::label);
+    if (count == 0) continue;
+    const bool is_noun = label == "error" || label == "orphan";
+    parts.push_back(is_noun ? counted(count, label) : fmt::format("{} {}", count, label));
+  }
+  return parts.empty() ? "nothing compared" : joined(parts, ", ");
+}
+
+bool can_be_accepted(const Finding& finding) {
+  return finding.failed() && !finding.accept.empty();
+}
+
+}  // namespace
+
+std::string_view verdict_name(Verdict verdict) {
+  constexpr std::array<std::string_view, 6> kNames{"error",   "different", "missing",
+                                                   "renamed", "orphan",    "same"};
+  return kNames[static_cast<std::size_t>(verdict)];
+}
+
+std::string_view Finding::label() const {
+  if (!updated) return verdict_name(verdict);
+  return verdict == Verdict::orphan ? "removed" : "updated";
+}
+
+std::string Finding::description() const {
+  std::vector<std::string> parts = changes_in_words(*this);
+  parts.push_back(message);
+  return joined(parts, "; ");
+}
+
+bool Report::failed() const {
+  return std::ranges::any_of(findings, &Finding::failed);
+}
+
+bool Report::has_errors() const {
+  return std::ranges::any_of(findings, [](const Finding& finding) {
+    return finding.failed() && finding.verdict == Verdict::error;
+  });
+}
+
+Finding finding_of(const std::string& name, Comparison comparison) {
+  Finding finding{name, comparison.same ? Verdict::same : Verdict::different,
+                  figures_in_words(comparison)};
+  const Size before = comparison.golden_size;
+  const Size after = comparison.actual_size;
+  if (before != after) {
+    finding.changes.push_back(fmt::format("the size changed from {}x{} to {}x{}", before.width,
+                                          before.height, after.width, after.height));
+    finding.message =
+        "where they overlap, " + (finding.message.empty() ? "no pixel changed" : finding.message);
+  }
+  finding.comparison = std::move(comparison);
+  return finding;
+}
+
+Finding judge(const std::string& name, ComparedImage golden, ComparedImage actual,
+              const CompareOptions& options) {
+  return finding_of(name, naming(name, [&] { return compare_images(golden, actual, options); }));
+}
+
+std::vector<std::string> changes_in_words(const Finding& finding) {
+  std::vector<std::string> changes = finding.changes;
+  if (!finding.renamed_from.empty()) {
+    changes.insert(changes.begin(), "renamed from " + finding.renamed_from);
+  }
+  return changes;
+}
+
+std::string summary_line(const Report& report) {
+  return totals(
+      report, {"same", "updated", "removed", "different", "missing", "renamed", "orphan", "error"});
+}
+
+std::string headline(const Report& report) {
+  return totals(
+      report, {"error", "different", "missing", "renamed", "orphan", "updated", "removed", "same"});
+}
+
+std::vector<const Finding*> in_review_order(const Report& report) {
+  std::vector<const Finding*> ordered;
+  ordered.reserve(report.findings.size());
+  for (const Finding& finding : report.findings) ordered.push_back(&finding);
+  std::ranges::stable_sort(ordered, {}, [](const Finding* finding) {
+    return std::pair(!finding->failed(), finding->verdict);
+  });
+  return ordered;
+}
+
+std::string accept_line(const Finding& finding) {
+  return can_be_accepted(finding) ? shell_line(finding.accept) : "";
+}
+
+std::string accept_all_line(const Report& report) {
+  const bool is_worthwhile = std::ranges::count_if(report.findings, can_be_accepted) > 1;
+  return is_worthwhile ? shell_line(report.accept_all) : "";
+}
+
+void write_reports(const Report& report, const ReportFiles& files) {
+  if (!files.html.empty()) write_file(files.html, as_bytes(html_report(report)));
+  if (!files.junit.empty()) write_file(files.junit, as_bytes(junit_report(report)));
+  if (!files.markdown.empty()) write_file(files.markdown, as_bytes(markdown_report(report)));
 }
 
 }  // namespace pinhole

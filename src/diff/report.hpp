@@ -1,43 +1,33 @@
 #pragma once
 
-#include <array>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "pinhole/compare.hpp"
+#include "pinhole/report.hpp"
 
+// What the forms of a report share.
 namespace pinhole {
 
-/// In the order in which a report shows them.
-enum class Verdict { error, different, missing, same };
+std::string_view verdict_name(Verdict verdict);
 
-/// The outcome for one pair of images.
-struct Finding {
-  std::string name;
-  Verdict verdict = Verdict::error;
-  std::string message = {};  ///< The cause or the figures, for people.
-  std::optional<Comparison> comparison = {};
-  bool updated = false;  ///< Whether the golden was then replaced, which makes it no failure.
-  /// PNG files for the HTML report; any may be empty.
-  Buffer<std::uint8_t> golden_png = {}, actual_png = {}, difference_png = {};
+/// The finding for a comparison that has been made, with its figures in words.
+Finding finding_of(const std::string& name, Comparison comparison);
 
-  bool failed() const { return verdict != Verdict::same && !updated; }
-  /// The verdict, or "updated".
-  std::string_view label() const;
-};
+/// The former name and the changes, a phrase each.
+std::vector<std::string> changes_in_words(const Finding& finding);
 
 /// Such as "12 same, 1 different".
-std::string summary_line(std::span<const Finding> findings);
+std::string summary_line(const Report& report);
+/// The same with the failures first: "1 different, 12 same".
+std::string headline(const Report& report);
 
-std::string json_report(const Finding& finding);
-std::string json_report(std::span<const Finding> findings);
-std::string junit_report(std::string_view title, std::span<const Finding> findings);
-/// One page that needs no other file, with the failures first.
-std::string html_report(std::string_view title, std::span<const Finding> findings);
+/// The findings by verdict, with the failures first.
+std::vector<const Finding*> in_review_order(const Report& report);
 
-/// Any bytes as text for an XML or HTML element or quoted attribute.
-std::string markup_text(std::string_view text);
+/// The command as a line for a shell; empty where a report shows none.
+std::string accept_line(const Finding& finding);
+std::string accept_all_line(const Report& report);
 
 }  // namespace pinhole

@@ -12,6 +12,8 @@
 #include "cli/shell/progress.hpp"
 #include "cli/shell/protected_files.hpp"
 #include "cli/shell/threads.hpp"
+#include "diff/difference_image.hpp"
+#include "diff/report.hpp"
 #include "os/paths.hpp"
 #include "pinhole/image_io.hpp"
 
@@ -54,7 +56,8 @@ Finding compare_pair(const Pair& pair, const DiffOptions& options) {
   IndexedImage difference;
   Finding finding =
       has_golden && has_actual
-          ? judge(pair.name, golden, actual, compare, always_saved ? &difference : nullptr)
+          ? finding_of(pair.name, compare_indexed(golden, actual, compare,
+                                                  always_saved ? &difference : nullptr))
           : Finding{pair.name, Verdict::missing,
                     "only in " + (has_golden ? options.golden : options.actual).string()};
 
@@ -108,7 +111,8 @@ ExitStatus diff_files(const DiffOptions& options) {
   if (options.comparing.json) {
     fmt::print("{}", json_report(finding));
   } else if (!is_error && (finding.failed() || !options.quiet)) {
-    fmt::print("{}{}{}\n", finding.label(), finding.message.empty() ? "" : ": ", finding.message);
+    fmt::print("{}{}{}\n", finding.label(), finding.message.empty() ? "" : ": ",
+               finding.description());
   }
   const ExitStatus status = conclude("pinhole diff", findings, options.comparing);
   return is_error ? ExitStatus::error : status;

@@ -3,8 +3,6 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "cli/options/values.hpp"
-#include "diff/difference_image.hpp"
-#include "os/file.hpp"
 
 namespace pinhole::cli {
 namespace fs = std::filesystem;
@@ -37,20 +35,19 @@ Option report_option(std::string name, const std::string& extension, std::string
           }};
 }
 
-std::string describe(const Comparison& comparison) {
-  std::string text;
-  if (const auto& box = comparison.bounds) {
-    text = fmt::format("{} changed ({:.3g}%) within {},{},{},{}; ",
-                       counted(comparison.differing_pixels, "pixel"),
-                       100.0 * comparison.differing_pixels / comparison.compared_pixels, box->x,
-                       box->y, box->width, box->height);
-  }
-  if (comparison.forgiven_pixels > 0) {
-    text += counted(comparison.forgiven_pixels, "pixel") + " forgiven; ";
-  }
-  if (text.empty()) return text;
-  return fmt::format("{}at most {}; PSNR {:.1f} dB", text, counted(comparison.max_delta, "level"),
-                     comparison.psnr);
+/// GitHub's file for a job's summary has no extension.
+Option markdown_option(fs::path& path) {
+  return {"--markdown", "FILE", "Write a summary for a pull request or a CI job page",
+          [&path](const std::string& value) {
+            const std::string extension = extension_of(value);
+            const bool is_text = extension.empty() || extension == ".md" ||
+                                 extension == ".markdown" || extension == ".txt";
+            if (value.empty() || !is_text) {
+              fail("expected a name that ends in .md or .txt, or has no extension, not '{}'",
+                   value);
+            }
+            path = value;
+          }};
 }
 
 }  // namespace
@@ -67,16 +64,15 @@ void add_comparing_options(std::vector<Option>& list, ComparingOptions& options)
         [&compare](Value t) { compare.perceptual = parse_number(t, 0, 1); }},
        flag("--include-aa", "With --perceptual, count anti-aliased pixels too", compare.include_aa),
        {"--max-pixels", "N", "Pass with up to N differing pixels",
-        [&compare](Value n) {
-          compare.max_pixels = parse_integer(n, 0, std::int64_t{kMaxImageSide} * kMaxImageSide);
-        }},
+        [&compare](Value n) { compare.max_pixels = parse_integer(n, 0, kMaxImagePixels); }},
        {"--max-ratio", "R", "Pass with up to this share of differing pixels, below 1",
         [&compare](Value r) { compare.max_ratio = parse_ratio(r); }},
        {"--ignore", "X,Y,W,H", "Leave out a region; may repeat",
         [&compare](Value region) { compare.ignore.push_back(parse_region(region)); }, true},
        flag("--json", "Print JSON", options.json),
        report_option("--report", ".html", "Write a self-contained HTML report", options.html),
-       report_option("--junit", ".xml", "Write a JUnit XML report", options.junit)});
+       report_option("--junit", ".xml", "Write a JUnit XML report", options.junit),
+       markdown_option(options.markdown)});
 }
 
 void check_comparing_options(const ComparingOptions& options) {
@@ -85,43 +81,15 @@ void check_comparing_options(const ComparingOptions& options) {
   }
 }
 
-Finding judge(const std::string& name, ComparedImage golden, ComparedImage actual,
-              const CompareOptions& options, IndexedImage* difference) {
-  const Comparison comparison =
-      naming(name, [&] { return compare_indexed(golden, actual, options, difference); });
-  const Size before = golden.image.size();
-  const Size after = actual.image.size();
-  return {name, comparison.same ? Verdict::same : Verdict::different,
-          before == after ? describe(comparison)
-                          : fmt::format("the size changed from {}x{} to {}x{}", before.width,
-                                        before.height, after.width, after.height),
-          comparison};
+ExitStatus exit_status(const Report& report) {
+  if (report.has_errors()) return ExitStatus::error;
+  return report.failed() ? ExitStatus::difference : ExitStatus::success;
 }
 
-void print_findings(std::span<const Finding> findings, const ComparingOptions& options,
-                    bool quiet) {
-  if (options.json) return fmt::print("{}", json_report(findings));
-  for (const Finding& finding : findings) {
-    if (finding.verdict == Verdict::same) continue;
-    // An error's cause has gone to standard error.
-    const bool explain = finding.verdict != Verdict::error || finding.updated;
-    fmt::print("{:<9} {}{}\n", finding.label(), finding.name,
-               explain ? ": " + finding.message : "");
-  }
-  if (!quiet) fmt::print("{}\n", summary_line(findings));
-}
-
-ExitStatus conclude(std::string_view title, std::span<const Finding> findings,
-                    const ComparingOptions& options) {
-  if (!options.html.empty()) write_file(options.html, as_bytes(html_report(title, findings)));
-  if (!options.junit.empty()) write_file(options.junit, as_bytes(junit_report(title, findings)));
-  ExitStatus status = ExitStatus::success;
-  for (const Finding& finding : findings) {
-    if (!finding.failed()) continue;
-    if (finding.verdict == Verdict::error) return ExitStatus::error;
-    status = ExitStatus::difference;
-  }
-  return status;
+ExitStatus conclude(const Report& report, const ComparingOptions& options, bool quiet) {
+  fmt::print("{}", options.json ? json_report(report) : text_report(report, quiet));
+  write_reports(report, options);
+  return exit_status(report);
 }
 
 }  // namespace pinhole::cli

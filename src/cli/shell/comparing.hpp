@@ -5,17 +5,14 @@
 #include <string>
 
 #include "cli/options/command.hpp"
-#include "diff/report.hpp"
-#include "image/indexed_image.hpp"
+#include "pinhole/report.hpp"
 
 // What `diff` and `check` share.
 namespace pinhole::cli {
 
-struct ComparingOptions {
+struct ComparingOptions : ReportFiles {
   CompareOptions compare;
   bool json = false;
-  std::filesystem::path html;
-  std::filesystem::path junit;
 };
 
 /// Appends the options that write into `options`.
@@ -23,14 +20,19 @@ void add_comparing_options(std::vector<Option>& list, ComparingOptions& options)
 /// Throws Error for options that make no sense together.
 void check_comparing_options(const ComparingOptions& options);
 
-/// `compare_images`, put into words.
-Finding judge(const std::string& name, ComparedImage golden, ComparedImage actual,
-              const CompareOptions& options, IndexedImage* difference = nullptr);
+ExitStatus exit_status(const Report& report);
+/// Prints the report, as text or JSON, and writes the files that were asked for.
+ExitStatus conclude(const Report& report, const ComparingOptions& options, bool quiet);
 
-/// A line for each that is not the same, then the totals unless `quiet`; or JSON.
-void print_findings(std::span<const Finding> findings, const ComparingOptions& options, bool quiet);
-/// Writes the reports that were asked for.
-ExitStatus conclude(std::string_view title, std::span<const Finding> findings,
-                    const ComparingOptions& options);
+inline void print_findings(const std::vector<Finding>& findings, const ComparingOptions& options,
+                           bool quiet) {
+  conclude({"", findings}, {{}, {}, options.json}, quiet);
+}
+inline ExitStatus conclude(const std::string& title, const std::vector<Finding>& findings,
+                           const ComparingOptions& options) {
+  const Report report{title, findings};
+  write_reports(report, options);
+  return exit_status(report);
+}
 
 }  // namespace pinhole::cli

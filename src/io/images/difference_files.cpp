@@ -1,13 +1,13 @@
-#include "cli/shell/difference_files.hpp"
+#include "io/images/difference_files.hpp"
 
 #include <array>
 
 #include "base/fail.hpp"
-#include "cli/shell/png_stamp.hpp"
 #include "diff/difference_image.hpp"
 #include "io/images/indexed_png.hpp"
+#include "io/images/png_stamp.hpp"
 
-namespace pinhole::cli {
+namespace pinhole {
 namespace {
 
 PngText mark() {
@@ -32,4 +32,4 @@ void remove_difference_image(const std::filesystem::path& path) {
   if (error) fail("{}: cannot remove: {}", path.string(), error.message());
 }
 
-}  // namespace pinhole::cli
+}  // namespace pinhole
