@@ -13,10 +13,27 @@ namespace pinhole {
 namespace fs = std::filesystem;
 namespace {
 
-/// A pattern may match the file's name, its path below the folder, or its whole path, as it was
-/// given or from the root.
-bool is_excluded(const FoundFile& file, std::span<const std::string> excludes) {
-  return std::ranges::any_of(excludes, [&](std::string pattern) {
+/// `ancestors` are the real paths of the folders above, so that a link back to one ends there.
+void walk(const FoundFile& folder, const std::function<bool(const FoundFile&)>& is_skipped,
+          const std::function<void(const FoundFile&)>& visit, std::set<fs::path>& ancestors) {
+  std::error_code error;
+  const auto [ancestor, is_new] = ancestors.insert(fs::canonical(folder.path, error));
+  if (!is_new) return;
+  std::vector<fs::directory_entry> entries(fs::directory_iterator(folder.path, error), {});
+  if (error) fail("{}: cannot read: {}", folder.path.string(), error.message());
+  std::ranges::sort(entries);
+  for (const fs::directory_entry& entry : entries) {
+    const FoundFile file{entry.path(), folder.relative / entry.path().filename()};
+    if (is_skipped(file)) continue;
+    entry.is_directory(error) ? walk(file, is_skipped, visit, ancestors) : visit(file);
+  }
+  ancestors.erase(ancestor);
+}
+
+}  // namespace
+
+bool is_excluded(const FoundFile& file, std::span<const std::string> globs) {
+  return std::ranges::any_of(globs, [&](std::string pattern) {
     if (pattern.starts_with("./")) pattern.erase(0, 2);
     if (pattern.ends_with('/')) pattern.pop_back();
     const auto matches = [&](const fs::path& text) { return matches_glob(pattern, text.native()); };
@@ -27,36 +44,25 @@ bool is_excluded(const FoundFile& file, std::span<const std::string> excludes) {
   });
 }
 
-/// `ancestors` are the real paths of the folders above, so that a link back to one ends there.
-void search(const FoundFile& folder, std::span<const std::string> excludes,
-            std::set<fs::path>& ancestors, FolderContents& contents) {
-  std::error_code error;
-  const auto [visit, is_new] = ancestors.insert(fs::canonical(folder.path, error));
-  if (!is_new) return;
-  std::vector<fs::directory_entry> entries(fs::directory_iterator(folder.path, error), {});
-  if (error) fail("{}: cannot read: {}", folder.path.string(), error.message());
-  std::ranges::sort(entries);
-  for (const fs::directory_entry& entry : entries) {
-    const FoundFile file{entry.path(), folder.relative / entry.path().filename()};
-    // Hidden files are editors' locks, macOS's resource forks and the like.
-    if (file.path.filename().string().starts_with('.') || is_excluded(file, excludes)) continue;
-    if (entry.is_directory(error)) {
-      search(file, excludes, ancestors, contents);
-    } else if (has_extension(file.path.native(), ".json") || is_model_file(file.path)) {
+void for_each_file(const FoundFile& folder, std::span<const std::string> excludes, bool with_hidden,
+                   const std::function<void(const FoundFile&)>& visit) {
+  const auto is_skipped = [&](const FoundFile& file) {
+    return (!with_hidden && file.path.filename().native().starts_with('.')) ||
+           is_excluded(file, excludes);
+  };
+  std::set<fs::path> ancestors;
+  walk(folder, is_skipped, visit, ancestors);
+}
+
+FolderContents search_folder(const FoundFile& folder, std::span<const std::string> excludes) {
+  FolderContents contents;
+  for_each_file(folder, excludes, false, [&](const FoundFile& file) {
+    if (has_extension(file.path.native(), ".json") || is_model_file(file.path)) {
       contents.inputs.push_back(file);
     } else if (unread_model_format(file.path)) {
       contents.unread.push_back(file.path);
     }
-  }
-  ancestors.erase(visit);
-}
-
-}  // namespace
-
-FolderContents search_folder(const FoundFile& folder, std::span<const std::string> excludes) {
-  FolderContents contents;
-  std::set<fs::path> ancestors;
-  search(folder, excludes, ancestors, contents);
+  });
   return contents;
 }
 

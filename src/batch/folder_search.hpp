@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -12,13 +13,21 @@ struct FoundFile {
   std::filesystem::path relative;  ///< To the folder that names it.
 };
 
+/// A glob may match the file's name, its path below the folder, or its whole path, as it was given
+/// or from the root.
+bool is_excluded(const FoundFile& file, std::span<const std::string> globs);
+
+/// Visits all but folders below `folder.path`, in sorted order and following links. Throws Error if
+/// a folder cannot be listed.
+void for_each_file(const FoundFile& folder, std::span<const std::string> excludes, bool with_hidden,
+                   const std::function<void(const FoundFile&)>& visit);
+
 struct FolderContents {
   std::vector<FoundFile> inputs;              ///< JSON and models, sorted.
   std::vector<std::filesystem::path> unread;  ///< 3D files of formats that pinhole does not read.
 };
 
-/// Searches below `folder.path`, following links, but for hidden names and those that `excludes`
-/// match. Throws Error if a folder cannot be listed.
+/// Passes over hidden names, which are editors' locks, macOS's resource forks and the like.
 FolderContents search_folder(const FoundFile& folder, std::span<const std::string> excludes);
 
 }  // namespace pinhole

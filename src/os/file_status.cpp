@@ -24,6 +24,15 @@ bool matches_glob(const std::string& pattern, const std::string& text) {
   return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
 }
 
+std::string as_literal_glob(std::string_view text) {
+  std::string glob;
+  for (const char letter : text) {
+    if (std::string_view("*?[\\").find(letter) != std::string_view::npos) glob += '\\';
+    glob += letter;
+  }
+  return glob;
+}
+
 void write_file_synced(const fs::path& path, std::span<const std::uint8_t> bytes) {
   PendingFile file(path);
   file.append(bytes);

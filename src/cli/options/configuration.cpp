@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "cli/options/values.hpp"
 #include "os/file.hpp"
+#include "os/file_status.hpp"
 #include "os/paths.hpp"
 
 namespace pinhole::cli {
@@ -54,15 +55,6 @@ void drop_redefined(std::vector<std::string>& texts, std::set<std::string>& late
   };
   std::erase_if(texts, [&](const std::string& text) { return later.contains(name_in(text)); });
   for (const std::string& text : texts) later.insert(name_in(text));
-}
-
-std::string as_literal_glob(const std::string& text) {
-  std::string glob;
-  for (const char letter : text) {
-    if (Key("*?[\\").find(letter) != Key::npos) glob += '\\';
-    glob += letter;
-  }
-  return glob;
 }
 
 void check_key(const GivenOption& given, const std::vector<std::string>& valid, Key where) {
@@ -210,7 +202,8 @@ void Configuration::give(const Option& option, const GivenOption& given, bool is
       option.take(path.string());
     }
     if (is_from_file && given.key == "exclude") {
-      option.take((as_literal_glob(real_path(file_.folder())) / fs::path(text)).lexically_normal());
+      option.take((as_literal_glob(real_path(file_.folder()).native()) / fs::path(text))
+                      .lexically_normal());
     }
   }
 }
