@@ -95,7 +95,7 @@ GoldenChecker::Checked GoldenChecker::check_picture(const std::string& name, con
   if (finding.failed()) {
     actual_png =
         encode_png(actual, bounds ? std::vector{bounds_record(*bounds)} : std::vector<PngText>{});
-    if (finding.comparison) difference = cli::difference_png(golden, actual, compare);
+    if (finding.comparison) difference = difference_png(golden, actual, compare);
     if (!options_.comparing.html.empty()) {
       if (finding.comparison) finding.golden_png = encode_png(golden.image);
       finding.actual_png = actual_png;
@@ -123,7 +123,7 @@ Finding GoldenChecker::compare_with_golden(const std::string& name, const Image&
     return {name, Verdict::error, error.what()};
   }
 
-  Finding finding = cli::judge(name, golden, actual, compare);
+  Finding finding = judge(name, golden, actual, compare);
   const std::optional<Box> recorded = recorded_bounds(text);
   if (bounds && recorded) {
     if (const std::optional<std::string> change = bounds_change(*recorded, *bounds)) {
