@@ -1,0 +1,104 @@
+#include "svg/occluders.hpp"
+
+#include <cmath>
+
+namespace pinhole::svg {
+namespace {
+
+/// A face reaches this many pixels past its sides, so that no line slips between two.
+constexpr double kOverhang = 1.0 / 512;
+/// A line is on a face, not behind it, if it would be so this many pixels to one side.
+constexpr double kLineSlack = 1.0 / 32;
+
+/// Depths as close as this are equal but for their rounding to floats.
+double rounding_of(double depth) {
+  return 0x1p-20 * std::abs(depth) + 1e-30;
+}
+
+double steepness(const Face& face) {
+  return std::abs(face.depth_per_pixel.x) + std::abs(face.depth_per_pixel.y);
+}
+
+/// The rasterizer sets a face back, so that its own stroke lies on it across its width.
+double sinking(const Frame& frame, const Face& face) {
+  return steepness(face) * frame.states[face.draw].sink_steps / (1 << kStepBits);
+}
+
+}  // namespace
+
+Occluders::Occluders(const Frame& frame, std::span<const Face> faces)
+    : frame_(&frame), faces_(faces) {
+  std::vector<ScreenBox> boxes;
+  boxes.reserve(faces.size());
+  for (const Face& face : faces) {
+    boxes.push_back(ScreenBox::round(face.corners, kOverhang));
+    boxes.back().max.z += rounding_of(boxes.back().max.z);
+  }
+  tree_ = BoxTree(boxes);
+}
+
+bool Occluders::wins_tie(std::uint32_t draw, std::uint32_t other_draw, bool is_later) const {
+  return (frame_->list->draws[is_later ? draw : other_draw].depth_test == DepthTest::less) !=
+         is_later;
+}
+
+Occluders::Cover Occluders::cover(glm::dvec3 from, glm::dvec3 to, std::uint32_t draw) const {
+  Cover cover;
+  const ScreenBox box = ScreenBox::round(std::array{from, to});
+  const auto may_cover = [&](const ScreenBox& other) {
+    return other.max.z >= box.min.z && other.meets(box) && other.meets_line(from, to, 0);
+  };
+  tree_.search(may_cover, [&](std::uint32_t index) {
+    const Face& face = faces_[index];
+    Stretch behind;
+    for (std::size_t k = 0; k < 3 && !behind.empty(); ++k) {
+      const glm::dvec2 side = face.corners[(k + 1) % 3] - face.corners[k];
+      const double overhang = kOverhang * (std::abs(side.x) + std::abs(side.y));
+      behind.keep_positive(wedge(side, from - face.corners[k]) + overhang,
+                           wedge(side, to - face.corners[k]) + overhang);
+    }
+    if (behind.empty()) return true;
+
+    double margin = kLineSlack * steepness(face) + 2 * rounding_of(face.corners[0].z);
+    // The middle of an edge needs no such help, and its hidden end would show as a stub.
+    if (face.draw != draw || !frame_->list->draws[draw].mesh->data().lines.empty()) {
+      margin += sinking(*frame_, face);
+    }
+    if (steepness(face) == 0 && frame_->states[face.draw].sink_share == 0 && face.draw != draw &&
+        wins_tie(face.draw, draw, face.draw > draw)) {
+      margin = -rounding_of(face.corners[0].z);
+    }
+    behind.keep_positive(face.depth_at(from) - margin - from.z, face.depth_at(to) - margin - to.z);
+    (face.is_opaque() ? cover.hidden : cover.veiled).add(behind);
+    return !cover.hidden.is_whole();
+  });
+  return cover;
+}
+
+std::vector<Cutter> Occluders::in_front_of(
+    std::uint32_t face, std::size_t most, const std::function<bool(std::uint32_t)>& matters) const {
+  std::vector<Cutter> cutters;
+  const Face& back = faces_[face];
+  const ScreenBox box = ScreenBox::round(back.corners);
+  const double sunk = sinking(*frame_, back);
+  const Polygon polygon = polygon_of(back);
+  const auto may_cover = [&](const ScreenBox& other) {
+    return other.max.z >= box.min.z - sunk && other.meets(box);
+  };
+  tree_.search(may_cover, [&](std::uint32_t index) {
+    const Face& front = faces_[index];
+    if (index == face || !front.is_opaque() || !matters(index)) return true;
+    const double noise =
+        rounding_of(back.corners[0].z) + kOverhang * (steepness(front) + steepness(back));
+    const double margin = wins_tie(front.draw, back.draw, index > face) ? noise : -noise;
+    const double lead = margin + sunk - sinking(*frame_, front);
+    const glm::dvec3 origin = back.corners[0];
+    const Cutter cutter(front, {origin, front.depth_per_pixel - back.depth_per_pixel,
+                                front.depth_at(origin) + lead - origin.z});
+    if (cutter.overlaps(polygon)) cutters.push_back(cutter);
+    return cutters.size() < most;
+  });
+  return cutters;
+}
+
+}  // namespace pinhole::svg

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "svg/box_tree.hpp"
+#include "svg/polygons.hpp"
+#include "svg/stretch.hpp"
+
+namespace pinhole::svg {
+
+/// Works out, from the geometry itself, what a figure's faces hide.
+class Occluders {
+ public:
+  /// The faces are in the scene's order, and outlive this.
+  Occluders(const Frame& frame, std::span<const Face> faces);
+
+  struct Cover {
+    Stretches hidden;  ///< Behind an opaque face.
+    Stretches veiled;  ///< Behind a translucent one.
+  };
+  /// Of a segment of a draw's stroke, or of one of its points if both ends are the same.
+  Cover cover(glm::dvec3 from, glm::dvec3 to, std::uint32_t draw) const;
+
+  /// Where opaque faces lie in front of a face: those for which `matters(index)`, and no more than
+  /// `most`.
+  std::vector<Cutter> in_front_of(std::uint32_t face, std::size_t most,
+                                  const std::function<bool(std::uint32_t)>& matters) const;
+
+ private:
+  bool wins_tie(std::uint32_t draw, std::uint32_t other_draw, bool is_later) const;
+
+  const Frame* frame_;
+  std::span<const Face> faces_;
+  BoxTree tree_;
+};
+
+}  // namespace pinhole::svg
