@@ -36,6 +36,11 @@ class DrawsWriter {
     frame_.begin(list);
     for (std::size_t draw = 0; draw < list.draws.size(); ++draw) frame_.settle(draw);
     faces_ = screen_faces(frame_);
+    for (std::size_t draw = 0; draw < list.draws.size(); ++draw) {
+      is_in_picture_.push_back(needs_picture(frame_, draw));
+    }
+    while (move_veiled_fills_to_picture()) {
+    }
   }
 
   /// With the picture, if one is needed.
@@ -71,6 +76,22 @@ class DrawsWriter {
     return centre_lines(list_, draw, stroke, rows_of(draw));
   }
 
+  /// No fill can be painted beneath the picture, so what shows through it has to be part of it.
+  bool move_veiled_fills_to_picture() {
+    const auto is_veil = [&](const Face& face) { return !face.is_vector && !face.is_opaque(); };
+    if (std::ranges::none_of(faces_, is_veil)) return false;
+    const Occluders occluders(frame_, faces_);
+    const auto veils = [&](std::uint32_t other) { return is_veil(faces_[other]); };
+    bool moved = false;
+    for (std::uint32_t index = 0; index < faces_.size(); ++index) {
+      const Face& face = faces_[index];
+      if (!face.is_vector || is_in_picture_[face.draw]) continue;
+      if (!occluders.in_front_of(index, 1, veils).empty()) is_in_picture_[face.draw] = moved = true;
+    }
+    for (Face& face : faces_) face.is_vector &= !is_in_picture_[face.draw];
+    return moved;
+  }
+
   std::optional<DrawList> picture_list() const {
     if (is_canvas_) return std::nullopt;
     DrawList picture{.size = list_.size,
@@ -82,7 +103,7 @@ class DrawsWriter {
     bool is_needed = list_.lighting.shows_environment || list_.lighting.backdrop;
     for (std::size_t index = 0; index < list_.draws.size(); ++index) {
       const Draw& draw = list_.draws[index];
-      const bool has_faces = needs_picture(frame_, index);
+      const bool has_faces = is_in_picture_[index];
       const bool has_points = draw.points && draw.points->shaded;
       is_needed |= has_faces || has_points;
       if (!has_faces && !has_points && !only_hides(draw)) continue;
@@ -146,12 +167,13 @@ class DrawsWriter {
         const glm::dvec3 at(point.point.position, point.point.depth);
         const Occluders::Cover cover = occluders.cover(at, at, index);
         if (cover.hidden.is_whole()) return;
+        if (cover.veiled.is_whole()) point.point.color = occluders.dimmed(point.point.color, at);
         (cover.veiled.is_whole() ? veiled : clear).points.push_back(point);
       });
     }
-    write_fills_by_depth(faces_, occluders, /*opaque=*/true, hides_seams, out_);
+    write_opaque_fills(faces_, occluders, hides_seams, out_);
     write_layer(veiled);
-    write_fills_by_depth(faces_, occluders, /*opaque=*/false, hides_seams, out_);
+    write_translucent_fills(faces_, occluders, out_);
     write_layer(clear);
     out_ += hidden_lines;
     write_shown_lines();
@@ -208,6 +230,7 @@ class DrawsWriter {
   glm::dmat4 clip_from_world_;
   Frame frame_;
   std::vector<Face> faces_;
+  std::vector<bool> is_in_picture_;  ///< For each draw, its faces.
 };
 
 }  // namespace

@@ -26,6 +26,12 @@ bool color_varies(const Frame& frame, std::size_t draw) {
          frame.shaders[faces_of(frame, draw).shader].has_positions;
 }
 
+/// A guess where a texture or the mesh's colours have a say.
+float opacity_in_picture(const Frame& frame, std::size_t draw) {
+  if (frame.states[draw].only_hides) return 1;
+  return frame.list->draws[draw].surface.color.a * (faces_of(frame, draw).has_alpha ? 0.6F : 1);
+}
+
 class FaceCollector {
  public:
   explicit FaceCollector(const Frame& frame) : frame_(frame) {
@@ -54,7 +60,7 @@ class FaceCollector {
       if (is_vector_) {
         add_parts(color_varies(frame_, draw) ? parts_along() : 1);
       } else {
-        add(corners_, {0, 0, 0, static_cast<std::uint8_t>(state.translucent_faces ? 128 : 255)});
+        add(corners_, to_rgba8({0, 0, 0, opacity_in_picture(frame_, draw)}));
       }
     }
   }

@@ -11,9 +11,13 @@ namespace pinhole::svg {
 /// where the background would show between faces of different colours.
 void write_fills_in_order(std::span<const Face> faces, bool hides_seams, std::string& out);
 
-/// The opaque vector faces, or else the translucent ones, from back to front. Each is cut where it
-/// would be painted over something that is in front of it.
-void write_fills_by_depth(std::span<const Face> faces, const Occluders& occluders, bool opaque,
-                          bool hides_seams, std::string& out);
+/// The opaque vector faces, from back to front. Each is cut where it would be painted over
+/// something that is in front of it.
+void write_opaque_fills(std::span<const Face> faces, const Occluders& occluders, bool hides_seams,
+                        std::string& out);
+
+/// What opaque faces leave of the translucent vector faces, in layers from back to front.
+void write_translucent_fills(std::span<const Face> faces, const Occluders& occluders,
+                             std::string& out);
 
 }  // namespace pinhole::svg

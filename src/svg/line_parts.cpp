@@ -102,10 +102,14 @@ LineParts divide_lines(const CentreLines& lines, const Stroke& stroke, std::uint
     add_rest(covers[k].veiled, parts.clear);
     if (!covers[k].veiled.parts().empty()) add_rest(covers[k].veiled.rest(), parts.veiled);
   }
-  for (const CentreLines::Head& head : lines.heads) {
+  for (Piece& piece : parts.veiled.pieces) {
+    piece.color = occluders.dimmed(piece.color, (piece.from + piece.to) / 2.0);
+  }
+  for (CentreLines::Head head : lines.heads) {
     const glm::dvec2 back = (head.corners[2] - head.corners[0]) / 2.0;
     const glm::dvec3 middle(head.corners[0] + back,
                             head.depth + glm::dot(head.depth_per_pixel, back));
+    head.color = occluders.dimmed(head.color, middle);
     const auto [hidden, veiled] = occluders.cover(middle, middle, draw);
     (hidden.is_whole()   ? parts.hidden
      : veiled.is_whole() ? parts.veiled

@@ -1,5 +1,6 @@
 #include "svg/occluders.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace pinhole::svg {
@@ -75,6 +76,24 @@ Occluders::Cover Occluders::cover(glm::dvec3 from, glm::dvec3 to, std::uint32_t 
   return cover;
 }
 
+Rgba8 Occluders::dimmed(Rgba8 color, glm::dvec3 point) const {
+  double share = 1;
+  const auto may_cover = [&](const ScreenBox& box) {
+    return box.max.z > point.z && box.meets({point, point});
+  };
+  tree_.search(may_cover, [&](std::uint32_t index) {
+    const Face& face = faces_[index];
+    const double lead = face.depth_at(point) - sinking(*frame_, face) - point.z;
+    const Cutter cutter(face, {glm::dvec2(0), glm::dvec2(0), lead});
+    const auto holds_point = [&](const HalfPlane& side) { return side.at(point) > 0; };
+    if (!face.is_vector && !face.is_opaque() && std::ranges::all_of(cutter.sides, holds_point)) {
+      share *= 1 - face.color.a / 255.0;
+    }
+    return true;
+  });
+  return {color.r, color.g, color.b, static_cast<std::uint8_t>(std::lround(color.a * share))};
+}
+
 std::vector<Cutter> Occluders::in_front_of(
     std::uint32_t face, std::size_t most, const std::function<bool(std::uint32_t)>& matters) const {
   std::vector<Cutter> cutters;
@@ -87,7 +106,7 @@ std::vector<Cutter> Occluders::in_front_of(
   };
   tree_.search(may_cover, [&](std::uint32_t index) {
     const Face& front = faces_[index];
-    if (index == face || !front.is_opaque() || !matters(index)) return true;
+    if (index == face || !matters(index)) return true;
     const double noise =
         rounding_of(back.corners[0].z) + kOverhang * (steepness(front) + steepness(back));
     const double margin = wins_tie(front.draw, back.draw, index > face) ? noise : -noise;

@@ -22,7 +22,10 @@ class Occluders {
   /// Of a segment of a draw's stroke, or of one of its points if both ends are the same.
   Cover cover(glm::dvec3 from, glm::dvec3 to, std::uint32_t draw) const;
 
-  /// Where opaque faces lie in front of a face: those for which `matters(index)`, and no more than
+  /// What lies behind translucent faces of the embedded picture is painted over it, but fainter.
+  Rgba8 dimmed(Rgba8 color, glm::dvec3 point) const;
+
+  /// Where other faces lie in front of a face: those for which `matters(index)`, and no more than
   /// `most`.
   std::vector<Cutter> in_front_of(std::uint32_t face, std::size_t most,
                                   const std::function<bool(std::uint32_t)>& matters) const;

@@ -98,6 +98,15 @@ bool Cutter::overlaps(const Polygon& polygon) const {
   return has_area(shared);
 }
 
+Polygon Cutter::cut(Polygon polygon, std::vector<Polygon>& outside) const {
+  for (const HalfPlane& side : sides) {
+    std::pair<Polygon, Polygon> halves = split(polygon, side);
+    polygon = std::move(halves.first);
+    if (has_area(halves.second)) outside.push_back(std::move(halves.second));
+  }
+  return polygon;
+}
+
 void subtract(Polygon polygon, std::span<const Cutter> cutters,
               const std::function<bool(const Polygon&)>& keep) {
   // In a scattered order each cut about halves the work that is left, as in a quicksort.
@@ -116,17 +125,15 @@ void subtract(Polygon polygon, std::span<const Cutter> cutters,
       if (!keep(part)) return;
       continue;
     }
-    const Cutter& cutter = cutters[near.back()];
+    std::vector<Polygon> outside;
+    cutters[near.back()].cut(std::move(part), outside);
     near.pop_back();
-    for (const HalfPlane& side : cutter.sides) {
-      std::pair<Polygon, Polygon> halves = split(part, side);
-      part = std::move(halves.first);
-      if (!has_area(halves.second)) continue;
+    for (Polygon& rest : outside) {
       std::vector<std::uint32_t> still_near;
       for (const std::uint32_t index : near) {
-        if (may_overlap(cutters[index], halves.second)) still_near.push_back(index);
+        if (may_overlap(cutters[index], rest)) still_near.push_back(index);
       }
-      waiting.emplace_back(std::move(halves.second), std::move(still_near));
+      waiting.emplace_back(std::move(rest), std::move(still_near));
     }
   }
 }

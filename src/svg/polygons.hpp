@@ -41,6 +41,9 @@ struct Cutter {
   /// By more than a shared edge and its rounding.
   bool overlaps(const Polygon& polygon) const;
 
+  /// Returns the part of a polygon that is inside, and adds convex parts for the rest.
+  Polygon cut(Polygon polygon, std::vector<Polygon>& outside) const;
+
   std::array<HalfPlane, 4> sides;
   ScreenBox box;
 };

@@ -86,6 +86,15 @@ TEST_CASE("SVG cuts fills that pass through each other" * needs_program("rsvg-co
     {"mesh": "cube", "color": "#ffcc0080", "transform": [{"scale": [2.2, 0.3, 0.5]}]}]}])")));
 }
 
+TEST_CASE("SVG layers translucent faces by depth" * needs_program("rsvg-convert")) {
+  const std::string planes = R"("objects": [
+    {"mesh": "plane", "repeat": 3, "color": ["i == 0", "i == 1", "i == 2", 0.8], "shading": "unlit",
+     "transform": [{"rotate_y": "60 * i + 10"}, {"rotate_x": 90}, {"scale": [2.2, 1, 1.2]}]})";
+  CHECK(!has_bitmap(checked_svg(planes + "]")));
+  checked_svg(planes + R"(, {"mesh": "axes", "stroke": {"width": 3}},
+    {"mesh": "sphere", "color": "gold", "opacity": 0.8, "transform": [{"translate": [0.5, 0.4]}]}])");
+}
+
 TEST_CASE("SVG keeps the order of a 2D scene" * needs_program("rsvg-convert")) {
   const std::string svg = checked_svg(R"("camera": {"type": "pixels"}, "background": "transparent",
     "objects": [
