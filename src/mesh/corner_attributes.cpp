@@ -1,5 +1,8 @@
 #include "mesh/corner_attributes.hpp"
 
+#include <algorithm>
+#include <glm/geometric.hpp>
+
 #include "base/parallel.hpp"
 #include "mesh/mesh_cache.hpp"
 #include "mesh/morton_order.hpp"
@@ -35,6 +38,16 @@ const Buffer<ColorPacket>& corner_colors(const Mesh& mesh) {
       if (data.colors.empty()) return std::array{data.triangle_colors[triangle]};
       return std::array{
           to_rgba8(to_color(data.colors[vertex]) * to_color(data.triangle_colors[triangle]))};
+    });
+  });
+}
+
+const Buffer<TangentPacket>& corner_tangents(const Mesh& mesh) {
+  return mesh.cache().get(Derived::corner_tangents, [&] {
+    return pack_corners<TangentPacket>(mesh, [&](std::uint32_t /*triangle*/, VertexIndex vertex) {
+      const glm::dvec4 given = mesh.data().tangents[vertex];
+      const glm::dvec3 way = glm::dvec3(given) / std::max(glm::length(glm::dvec3(given)), 1e-300);
+      return glm::vec<4, std::int16_t>(glm::dvec4(way, given.w < 0 ? -1 : 1) * 32767.0);
     });
   });
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <cstdint>
 #include <memory>
 #include <mutex>
 
@@ -15,6 +16,7 @@ enum class Derived {
   flat_normals,
   smooth_normals,
   corner_colors,
+  corner_tangents,
   corner_uvs,
   second_corner_uvs,
   vertex_clusters,
@@ -43,7 +45,13 @@ class MeshCache {
     return *static_cast<const Value*>(slot.value.get());
   }
 
+  /// No two meshes of a process have the same, even if one takes the other's place in memory.
+  std::uint64_t serial() const { return serial_; }
+
  private:
+  static inline std::atomic<std::uint64_t> next_serial_ = 0;
+  std::uint64_t serial_ = next_serial_++;
+
   struct Slot {
     std::atomic<bool> ready = false;
     std::mutex making;

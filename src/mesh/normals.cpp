@@ -230,6 +230,8 @@ bool is_faceted(const NormalPacket& packet) {
 }  // namespace
 
 const CornerNormals& corner_normals(const Mesh& mesh, Shading shading) {
+  if (mesh.data().is_faceted && mesh.data().normals.empty()) shading = Shading::flat;
+  if (shading != Shading::flat) shading = Shading::smooth;
   return mesh.cache().get(
       shading == Shading::flat ? Derived::flat_normals : Derived::smooth_normals, [&] {
         CornerNormals normals{NormalMaker(mesh).make(shading)};

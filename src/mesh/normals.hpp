@@ -17,7 +17,7 @@ struct CornerNormals {
 };
 
 /// The normals of each triangle's corners, in `triangle_order`. Kept with the mesh.
-/// `flat` gives the triangle's own. `smooth` gives the mesh's, and where it has none, the mean of
+/// `flat` gives the triangle's own. Any other gives the mesh's, and where it has none, the mean of
 /// the triangles around the corner's position that are within 30° of this one.
 const CornerNormals& corner_normals(const Mesh& mesh, Shading shading);
 

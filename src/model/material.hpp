@@ -37,6 +37,12 @@ enum class MapSlot : std::uint8_t {
 };
 inline constexpr int kMapSlots = static_cast<int>(MapSlot::anisotropy) + 1;
 
+/// Whether a slot's red, green and blue are an sRGB colour, rather than numbers.
+constexpr bool holds_color(MapSlot slot) {
+  return slot == MapSlot::color || slot == MapSlot::emissive || slot == MapSlot::specular_color ||
+         slot == MapSlot::specular_glossiness || slot == MapSlot::sheen_color;
+}
+
 /// The one description of a surface. Model readers and a scene's style keys write it, and shading
 /// reads it. Colours are linear light unless they are a Color.
 struct Material {
@@ -87,6 +93,11 @@ struct Material {
   const TextureMap* map(MapSlot slot) const {
     const auto found = maps.find(slot);
     return found == maps.end() ? nullptr : &found->second;
+  }
+  bool has_sheen() const { return sheen_color != glm::vec3(0); }
+  /// Whether it is glass that moves or blurs what is seen through it.
+  bool bends_light() const {
+    return transmission > 0 && ior != 1 && (thickness > 0 || roughness > 0.05F);
   }
   bool operator==(const Material&) const = default;
 };

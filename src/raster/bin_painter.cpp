@@ -7,7 +7,6 @@
 #include <tuple>
 
 #include "raster/cover/draw_tile.hpp"
-#include "raster/resolve/resolve_tile.hpp"
 
 namespace pinhole {
 namespace {
@@ -15,12 +14,6 @@ namespace {
 /// A tile that needs more than this for its records and layers is drawn in halves instead.
 constexpr std::size_t kTileBudget = std::size_t{64} << 20;
 constexpr int kLeastTileSide = 16;
-
-void fill(Image& image, const PixelRect& rect, Rgba8 color) {
-  for (int y = rect.top; y <= rect.bottom; ++y) {
-    std::fill_n(&image.at(rect.left, y), rect.width(), color);
-  }
-}
 
 /// Opaque runs only need to be roughly near to far, and among equals late to early, so they are
 /// dealt into slices of depth. Translucent ones save more the better they are sorted.
@@ -72,14 +65,14 @@ bool is_dense(const PixelRect& rect, std::span<const Run> runs) {
 struct BinPainter::Job {
   Simd simd;
   const Frame& frame;
-  Image& image;
+  const RenderTarget& target;
 };
 
 bool BinPainter::paint(Simd simd, const Frame& frame, std::span<const Bins* const> shares, int bin,
-                       const PixelRect& rect, Image& image) {
+                       const PixelRect& rect, const RenderTarget& target) {
   collect(shares, bin);
   anything_visible_ = false;
-  paint_area({simd, frame, image}, rect, runs_);
+  paint_area({simd, frame, target}, rect, runs_);
   return anything_visible_;
 }
 
@@ -99,8 +92,9 @@ void BinPainter::collect(std::span<const Bins* const> shares, int bin) {
 }
 
 void BinPainter::paint_area(const Job& job, const PixelRect& rect, std::span<const Run> runs) {
-  if (runs.empty() && opaque_marks_.empty() && translucent_marks_.empty()) {
-    return fill(job.image, rect, job.frame.background);
+  if (runs.empty() && opaque_marks_.empty() && translucent_marks_.empty() &&
+      job.target.take_empty(rect)) {
+    return;
   }
   const Size most = tile_size(job.frame.grid);
   if (rect.width() > most.width || rect.height() > most.height || is_dense(rect, runs)) {
@@ -115,7 +109,7 @@ void BinPainter::paint_area(const Job& job, const PixelRect& rect, std::span<con
                  can_split ? kTileBudget : std::numeric_limits<std::size_t>::max(), *tile_)) {
     return paint_halves(job, rect, runs);
   }
-  resolve_tile(job.simd, job.frame, *tile_, job.image);
+  job.target.take(*tile_);
   anything_visible_ |= tile_->anything_visible;
 }
 

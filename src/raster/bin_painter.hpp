@@ -7,7 +7,7 @@
 #include "pinhole/simd.hpp"
 #include "raster/bin/bins.hpp"
 #include "raster/frame.hpp"
-#include "raster/tile.hpp"
+#include "raster/targets/render_target.hpp"
 
 namespace pinhole {
 
@@ -16,7 +16,7 @@ class BinPainter {
  public:
   /// Paints one bin from every thread's share of it. Returns whether anything covered a sample.
   bool paint(Simd simd, const Frame& frame, std::span<const Bins* const> shares, int bin,
-             const PixelRect& rect, Image& image);
+             const PixelRect& rect, const RenderTarget& target);
 
  private:
   struct Job;

@@ -69,22 +69,50 @@ void Frame::settle(std::size_t index) {
   if (draw.points) {
     state.translucent_points =
         to_rgba8(draw.points->color).a != 255 ||
-        (draw.points->uses_vertex_colors && draw.mesh->has_translucent_colors());
+        (draw.points->uses_vertex_colors && draw.mesh->has_translucent_colors()) ||
+        purpose == Purpose::probe;
+    if (draw.points->shaded) settle_shaded_points(draw, state);
   }
+  if (draw.depth_test == DepthTest::less_equal) return;
+  if (draw.depth_test == DepthTest::less) {
+    state.order_flip = ~0;
+    return;
+  }
+  // What is translucent leaves no depth behind, so it only has to lie in front.
+  state.overwrites = !state.translucent_faces;
+  if (state.translucent_faces) state.face_lift = kOverEverything;
+  if (shows_color()) state.point_lift = kOverEverything;
+}
+
+/// Points have no use for position rows, so the last becomes the share of the way from the cloud's
+/// far side to its near one.
+void Frame::settle_shaded_points(const Draw& draw, DrawState& state) const {
+  if (!draw.mesh->data().triangles.empty()) return;
+  const glm::dmat4 light_from_mesh = list->lighting.light_from_world * draw.world_from_mesh;
+  state.normal_rows = normal_rows(light_from_mesh);
+  const Box& bounds = draw.mesh->bounds();
+  const glm::dvec3 toward = glm::transpose(light_from_mesh)[2];
+  const double depth = glm::dot(glm::abs(toward), bounds.extent());
+  const glm::dvec3 per_unit = depth > 1e-30 ? toward / depth : glm::dvec3(0);
+  const glm::vec4 row(per_unit, (depth > 1e-30 ? 0.5 : 1) - glm::dot(per_unit, bounds.center()));
+  state.position_rows[2] = {row.x, row.y, row.z, row.w};
 }
 
 void Frame::settle_faces(const Draw& draw, const FaceSource& faces, DrawState& state) const {
   const Shader& shader = shaders[faces.shader];
   state.only_hides = only_hides(draw);
   const Rgba8 flat = state.only_hides ? background : to_rgba8(draw.surface.color);
-  state.color = faces.shader == kFlatShader ? std::array{std::bit_cast<std::uint32_t>(flat), 0U}
-                                            : pack_wide_color(draw.surface.color, shader.lit);
+  state.color = faces.shader == kFlatShader
+                    ? std::array{std::bit_cast<std::uint32_t>(flat), 0U}
+                    : pack_wide_color(draw.surface.color, shader.lit || shader.is_linear);
   state.translucent_faces = !state.only_hides && (faces.has_alpha || flat.a != 255);
+  state.translucent_faces |= purpose == Purpose::probe;
+  const bool is_clockwise = draw.surface.front_face == FrontFace::cw;
 
   if (draw.surface.cull != Cull::none) {
     const bool mirrored =
         list->view.mirror_swaps_facing && glm::determinant(glm::dmat3(draw.world_from_mesh)) < 0;
-    state.culled_winding = (draw.surface.cull == Cull::back) != mirrored ? 1 : -1;
+    state.culled_winding = ((draw.surface.cull == Cull::back) != is_clockwise) != mirrored ? 1 : -1;
   }
   if (shader.lit) {
     const glm::dmat4& light_from_world = list->lighting.light_from_world;
@@ -96,6 +124,12 @@ void Frame::settle_faces(const Draw& draw, const FaceSource& faces, DrawState& s
         state.position_rows[row] = {m[0][row], m[1][row], m[2][row], m[3][row]};
       }
     }
+    if (shader.is_linear) {
+      const glm::dmat3 m(light_from_world * draw.world_from_mesh);
+      state.handedness = (glm::determinant(m) < 0) != is_clockwise ? -1 : 1;
+      state.scale =
+          static_cast<float>((glm::length(m[0]) + glm::length(m[1]) + glm::length(m[2])) / 3);
+    }
   }
 
   const Box& bounds = draw.mesh->bounds();
@@ -106,7 +140,7 @@ void Frame::settle_faces(const Draw& draw, const FaceSource& faces, DrawState& s
         static_cast<float>((draw.stroke->width / 2 + kSnapPixels) * (1 << kStepBits));
     state.sink_share = 0x1p-20F;
   }
-  if (draw.points) {
+  if (draw.points && shows_color()) {
     const double lift =
         draw.points->size * depth_per_pixel(state.clip_from_mesh, bounds, list->size);
     state.point_lift = static_cast<float>(std::min(lift, 1e18));

@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <glm/matrix.hpp>
 #include <map>
+#include <numbers>
 
 #include "base/fail.hpp"
+#include "base/parallel.hpp"
+#include "base/portable_math.hpp"
+#include "light/albedo_table.hpp"
 #include "strokes/stroke_marks.hpp"
 
 namespace pinhole {
@@ -12,28 +16,46 @@ namespace {
 
 constexpr std::int64_t kMaxPrimitives = 2'000'000'000;
 
+bool paint_alike(const Draw& a, const Draw& b) {
+  return a.mesh == b.mesh && a.surface.material == b.surface.material &&
+         a.surface.shading == b.surface.shading && a.fill == b.fill;
+}
+
+bool reads(const Shader& shader, MapSlot slot) {
+  if (shader.is_linear) return shader.lit || slot == MapSlot::color;
+  return slot == MapSlot::color ? shader.has_texture
+                                : slot == MapSlot::emissive && shader.has_emissive_texture;
+}
+
+glm::vec3 attenuation_of(const Material& material) {
+  glm::vec3 per_length(0);
+  for (int c = 0; c < 3; ++c) {
+    per_length[c] =
+        static_cast<float>(portable::log(std::max(material.attenuation_color[c], 1e-9F)) /
+                           std::numbers::ln2 / std::max(material.attenuation_distance, 1e-20F));
+  }
+  return per_length;
+}
+
 }  // namespace
 
-void Frame::begin(const DrawList& draw_list) {
+void Frame::begin(const DrawList& draw_list, Purpose drawn_for, const ShadowViews* shadows) {
   list = &draw_list;
-  grid = SampleGrid(list->samples);
-  volume = ClipVolume(list->size, list->view.clips_depth);
-  clip_from_world_ = reversed_clip_from_world(list->view);
+  purpose = drawn_for;
+  grid = SampleGrid(shows_color() ? list->samples : 1);
   background = to_rgba8(list->background);
   if (background.a == 0) background = {};
-  settle_lights();
+  lights.settle(list->lighting, shadows);
+  settle_view();
   settle_sources();
+  bind_maps();
+  settle_linear_light();
   states.resize(list->draws.size());
 }
 
-void Frame::settle_lights() {
-  lamps.clear();
-  for (const Lighting::Lamp& lamp : list->lighting.lamps) {
-    const glm::vec3 vector(lamp.vector);
-    lamps.push_back({{vector.x, vector.y, vector.z},
-                     {lamp.radiance.r, lamp.radiance.g, lamp.radiance.b},
-                     lamp.is_positional});
-  }
+void Frame::settle_view() {
+  volume = ClipVolume(list->size, list->view.clips_depth);
+  clip_from_world_ = reversed_clip_from_world(list->view);
   const glm::dmat4& projection = list->view.clip_from_view;
   has_eye = projection[0].w != 0 || projection[1].w != 0 || projection[2].w != 0;
   // From light space, the usual projection has a negative determinant. Otherwise it mirrors.
@@ -44,11 +66,13 @@ void Frame::settle_lights() {
 }
 
 void Frame::settle_sources() {
-  const bool any_positional_lamp = std::ranges::any_of(lamps, &Lamp::is_positional);
+  const bool lamps_need_positions = std::ranges::any_of(
+      lights.lamps, [](const Lamp& lamp) { return lamp.is_positional || !lamp.shadows.empty(); });
   shaders.assign(1, {});
   std::map<Shader, ShaderIndex> shader_indices{{Shader{}, kFlatShader}};
   face_sources.clear();
   sources.clear();
+  any_overwrites = false;
 
   std::int64_t next_order = 1;
   const auto take_orders = [&](std::size_t count) {
@@ -63,24 +87,78 @@ void Frame::settle_sources() {
   for (const Draw& draw : list->draws) {
     const MeshData& data = draw.mesh->data();
     const bool faces = has_faces(draw);
-    if (faces) {
-      const Shader shader = shader_for(draw, any_positional_lamp);
-      if (last_with_faces == nullptr || last_with_faces->mesh != draw.mesh ||
-          last_with_faces->surface.shading != draw.surface.shading ||
-          shader != shaders[face_sources.back().shader]) {
-        const auto [entry, is_new] = shader_indices.try_emplace(shader, shaders.size());
-        if (is_new) shaders.push_back(shader);
-        face_sources.push_back(face_source(draw, shader, entry->second));
-      }
+    if (faces && (last_with_faces == nullptr || !paint_alike(*last_with_faces, draw))) {
+      const Shader shader = shader_for(draw, purpose, lamps_need_positions);
+      const auto [entry, is_new] = shader_indices.try_emplace(shader, shaders.size());
+      if (is_new) shaders.push_back(shader);
+      face_sources.push_back(face_source(draw, shader, entry->second));
       last_with_faces = &draw;
     }
+    any_overwrites |= draw.depth_test == DepthTest::always;
+    const bool has_squares = draw.points && draw.points->shape == PointShape::square;
     sources.push_back(
-        {draw.points ? &point_clusters(*draw.mesh, draw.points->all_vertices) : nullptr,
+        {has_squares ? &point_clusters(*draw.mesh, draw.points->all_vertices) : nullptr,
          faces ? static_cast<std::uint32_t>(face_sources.size() - 1) : DrawSources::kNoFaces,
          take_orders(faces ? data.triangles.size() : 0),
          take_orders(draw.stroke ? stroke_sequence_count(draw, *draw.stroke) : 0),
          take_orders(draw.points ? data.positions.size() : 0)});
   }
+}
+
+void Frame::bind_maps() {
+  bound_maps_.assign(1, {});
+  std::vector<std::pair<BoundMap*, Encoding>> unmade;
+  for (Shader& shader : shaders) {
+    shader.maps = &bound_maps_.front();
+    if (shader.material == nullptr || (!shader.has_uvs && shader.material->thickness == 0))
+      continue;
+    BoundMaps& bound = bound_maps_.emplace_back();
+    shader.maps = &bound;
+    if (shader.material->thickness > 0) bound.attenuation = attenuation_of(*shader.material);
+    for (const auto& [slot, map] : shader.material->maps) {
+      if (!reads(shader, slot)) continue;
+      const Encoding encoding =
+          shader.is_linear && holds_color(slot) ? Encoding::srgb : Encoding::as_stored;
+      BoundMap& one = bound.slots[static_cast<int>(slot)];
+      one = {&map, made_mipmaps(*map.texture, encoding)};
+      if (one.mipmaps == nullptr) unmade.emplace_back(&one, encoding);
+    }
+  }
+  parallel_tasks(unmade.size(), [&](std::size_t k) {
+    const auto [bound, encoding] = unmade[k];
+    bound->mipmaps = &mipmaps_of(*bound->map->texture, encoding);
+  });
+}
+
+void Frame::settle_linear_light() {
+  const Lighting& lighting = list->lighting;
+  const auto is_physical = [](const Shader& shader) { return shader.is_linear && shader.lit; };
+  behind_glass = nullptr;
+  any_bends_light = std::ranges::any_of(shaders, [&](const Shader& shader) {
+    return is_physical(shader) && shader.material->bends_light();
+  });
+  is_linear =
+      shows_color() && (std::ranges::any_of(shaders, &Shader::is_linear) ||
+                        lighting.shows_environment || lighting.backdrop || lighting.ground_up);
+  if (std::ranges::any_of(shaders, is_physical)) albedo = &albedo_table();
+  if (!any_bends_light) return;
+  const glm::mat4 rows(glm::transpose(clip_from_world_ * glm::inverse(lighting.light_from_world)));
+  const auto row = [&](int k) { return std::array{rows[k].x, rows[k].y, rows[k].z, rows[k].w}; };
+  clip_from_light = {row(0), row(1), row(2), row(3)};
+}
+
+std::size_t Frame::draw_of(Order order) const {
+  const auto after =
+      std::ranges::upper_bound(sources, order < 0 ? ~order : order, {}, &DrawSources::first_face);
+  return after - sources.begin() - 1;
+}
+
+glm::dmat4 Frame::light_from_screen() const {
+  glm::dmat4 ndc_from_screen(1);
+  ndc_from_screen[0].x = 2.0 / list->size.width;
+  ndc_from_screen[1].y = -2.0 / list->size.height;
+  ndc_from_screen[3] = {-1, 1, 0, 1};
+  return list->lighting.light_from_world * glm::inverse(clip_from_world_) * ndc_from_screen;
 }
 
 }  // namespace pinhole

@@ -1,53 +1,93 @@
 #include "raster/rasterizer.hpp"
 
-#include <tbb/enumerable_thread_specific.h>
-
-#include <atomic>
-
-#include "base/parallel.hpp"
-#include "raster/bin/bin_draw.hpp"
-#include "raster/bin_painter.hpp"
+#include "raster/shadows/shadows.hpp"
+#include "raster/targets/color_target.hpp"
+#include "raster/targets/probe_target.hpp"
+#include "raster/tiler.hpp"
 
 namespace pinhole {
+namespace {
+
+LightLevels blurred_levels(FloatImage image) {
+  LightLevels levels;
+  levels.texels.reserve(image.size.area() * 3 / 2);
+  levels.add(image, Sides::clamp);
+  while (image.size.area() > 1) {
+    image = halved_smoothly(image);
+    levels.add(image, Sides::clamp);
+  }
+  return levels;
+}
+
+}  // namespace
 
 struct Rasterizer::Memory {
-  Frame frame;
-  BinGrid grid;
-  tbb::enumerable_thread_specific<Bins> bins{[this] { return Bins(grid); }};
-  tbb::enumerable_thread_specific<BinPainter> painters;
+  explicit Memory(Simd simd) : tiler(simd), shadows(simd) {}
+
+  Tiler tiler;
+  Shadows shadows;
+  const ShadowViews* shadow_views = nullptr;
+  BehindGlass behind_glass;
 };
 
-Rasterizer::Rasterizer(Simd simd) : simd_(simd), memory_(std::make_unique<Memory>()) {}
+Rasterizer::Rasterizer(Simd simd) : simd_(simd), memory_(std::make_unique<Memory>(simd)) {}
 
 Rasterizer::~Rasterizer() = default;
 
 bool Rasterizer::render(const DrawList& list, Image& image) {
-  Frame& frame = memory_->frame;
-  frame.begin(list);
-  const BinGrid& grid = memory_->grid = BinGrid(list.size, tile_size(frame.grid));
-  for (Bins& bins : memory_->bins) bins.reset(grid);
+  Tiler& tiler = memory_->tiler;
+  memory_->shadow_views = memory_->shadows.cast(list);
+  Frame& frame = tiler.bin(list, Purpose::color, memory_->shadow_views);
+  if (frame.any_bends_light) {
+    FloatImage physical(list.size);
+    FloatImage plain(list.size);
+    tiler.paint(BehindGlassTarget(simd_, frame, physical, plain));
+    memory_->behind_glass = {blurred_levels(std::move(physical)), blurred_levels(std::move(plain))};
+    frame.behind_glass = &memory_->behind_glass;
+  }
+  return tiler.paint(ColorTarget(simd_, frame, image));
+}
 
-  // Geometry: each draw's primitives are culled, clipped and sorted by where they may appear.
-  const LocalBins local_bins = [this]() -> Bins& { return memory_->bins.local(); };
-  const std::size_t draws_per_task = list.draws.size() / 32 + 4;
-  parallel_ranges(list.draws.size(), draws_per_task, [&](std::size_t first, std::size_t end) {
-    for (auto draw = static_cast<std::uint32_t>(first); draw < end; ++draw) {
-      frame.settle(draw);
-      bin_draw(simd_, frame, draw, local_bins);
-    }
-  });
+void Rasterizer::render_passes(const DrawList& list, PassChoice choice, Passes& passes) {
+  memory_->tiler.draw_passes(list, Purpose::passes, choice, passes);
+}
 
-  // Pixels: one thread covers, depth-tests, shades and resolves all of a bin.
-  std::vector<const Bins*> shares;
-  for (const Bins& bins : memory_->bins) shares.push_back(&bins);
-  std::atomic<bool> anything_visible = false;
-  parallel_ranges(grid.count(), 1, [&](std::size_t first, std::size_t /*end*/) {
-    const auto bin = static_cast<int>(first);
-    if (memory_->painters.local().paint(simd_, frame, shares, bin, grid.rect(bin), image)) {
-      anything_visible.store(true, std::memory_order_relaxed);
-    }
-  });
-  return anything_visible;
+ProbedPixel Rasterizer::probe(const DrawList& list, glm::ivec2 pixel) {
+  Tiler& tiler = memory_->tiler;
+  Image image(list.size, Channels::rgba);
+  render(list, image);
+  ProbedPixel probed{image.at(pixel.x, pixel.y)};
+
+  // What shows is found by drawing as usual, and what lost by drawing so that nothing hides.
+  const PixelRect area = PixelRect::of(pixel.x, pixel.y, pixel.x, pixel.y);
+  std::vector<std::vector<ProbedFragment>> shown(list.samples);
+  tiler.paint(ProbeTarget(simd_, tiler.bin(list, Purpose::color), area, shown), area);
+  Frame& frame = tiler.bin(list, Purpose::probe, memory_->shadow_views);
+  if (frame.any_bends_light) frame.behind_glass = &memory_->behind_glass;
+  std::vector<std::vector<ProbedFragment>> all(list.samples);
+  tiler.paint(ProbeTarget(simd_, frame, area, all, &image), area);
+  for (int sample = 0; sample < list.samples; ++sample) {
+    probed.samples.push_back(
+        {sample_position(frame.grid, pixel, sample), shown_first(all[sample], shown[sample])});
+  }
+  return probed;
+}
+
+std::vector<SampleOwner> Rasterizer::sample_owners(const DrawList& list, glm::ivec2 corner,
+                                                   Size size) {
+  const PixelRect area =
+      PixelRect::of(corner.x, corner.y, corner.x + size.width - 1, corner.y + size.height - 1);
+  std::vector<std::vector<ProbedFragment>> shown(size.area() * list.samples);
+  const Frame& frame = memory_->tiler.bin(list, Purpose::color);
+  memory_->tiler.paint(ProbeTarget(simd_, frame, area, shown), area);
+  std::vector<SampleOwner> owners(shown.size());
+  for (int k = 0; k < std::ssize(owners); ++k) {
+    const int pixel = k / list.samples;
+    owners[k].position = sample_position(
+        frame.grid, corner + glm::ivec2(pixel % size.width, pixel / size.width), k % list.samples);
+    if (!shown[k].empty()) owners[k].primitive = shown[k].front().primitive;
+  }
+  return owners;
 }
 
 }  // namespace pinhole

@@ -2,12 +2,14 @@
 
 #include <memory>
 
+#include "pinhole/passes.hpp"
 #include "pinhole/simd.hpp"
 #include "pipeline/draw_list.hpp"
+#include "raster/probe.hpp"
 
 namespace pinhole {
 
-/// The pipeline renderer. It keeps its working memory from frame to frame.
+/// The pipeline renderer, for a list's `draws`. It keeps its working memory from frame to frame.
 class Rasterizer {
  public:
   explicit Rasterizer(Simd simd);
@@ -15,6 +17,13 @@ class Rasterizer {
 
   /// `image` already has the list's size. Returns whether anything covered a sample.
   bool render(const DrawList& list, Image& image);
+  /// Gives `passes` the list's size, and empties those that are not chosen.
+  void render_passes(const DrawList& list, PassChoice choice, Passes& passes);
+
+  /// All that covers each sample of a pixel, which must lie in the image.
+  ProbedPixel probe(const DrawList& list, glm::ivec2 pixel);
+  /// The front primitive of each sample in a part of the image: pixel by pixel, in rows.
+  std::vector<SampleOwner> sample_owners(const DrawList& list, glm::ivec2 corner, Size size);
 
  private:
   struct Memory;

@@ -107,8 +107,9 @@ struct Tile {
   std::vector<BlockCover> covers;
 
   Visibility opaque;
-  /// One translucent stroke at a time, so that its overlaps count once.
-  Visibility stroke;
+  /// Where something is drawn by itself first: a translucent stroke, so that its overlaps count
+  /// once, or a triangle that ignores depth.
+  Visibility alone;
 
   std::array<std::vector<TranslucentCover>, kTileBlocks> translucent_covers;  ///< Nearest first.
   std::vector<LayerStack> layers;     ///< One for each vector of samples.

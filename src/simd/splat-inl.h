@@ -11,6 +11,7 @@
 
 #include <hwy/highway.h>
 
+#include <array>
 #include <type_traits>
 
 HWY_BEFORE_NAMESPACE();
@@ -23,6 +24,16 @@ HWY_INLINE T splat(float value) {
   } else {
     return hwy::HWY_NAMESPACE::Set(hwy::HWY_NAMESPACE::DFromV<T>(), value);
   }
+}
+
+/// The coefficients start with the lowest power.
+template <class T, std::size_t Terms>
+HWY_INLINE T polynomial(const std::array<float, Terms>& coefficients, T x) {
+  T sum = splat<T>(coefficients[Terms - 1]);
+  for (std::size_t power = Terms - 1; power > 0; --power) {
+    sum = sum * x + splat<T>(coefficients[power - 1]);
+  }
+  return sum;
 }
 
 }  // namespace pinhole::HWY_NAMESPACE

@@ -11,10 +11,10 @@ namespace fs = std::filesystem;
 namespace {
 
 /// The folders of src, as docs/architecture.md lists them.
-constexpr std::array<std::string_view, 22> kLayers{
-    "base", "os",    "simd",   "image",   "mesh",   "model", "pipeline", "strokes",
-    "text", "light", "raster", "canvas",  "svg",    "scene", "render",   "diff",
-    "io",   "view",  "batch",  "animate", "golden", "cli"};
+constexpr std::array<std::string_view, 23> kLayers{
+    "base", "os",    "simd",   "image",   "mesh",   "model",  "pipeline", "strokes",
+    "text", "light", "raster", "canvas",  "svg",    "scene",  "render",   "diff",
+    "io",   "view",  "batch",  "animate", "golden", "review", "cli"};
 
 std::ptrdiff_t layer_of(const fs::path& below_src) {
   return std::ranges::find(kLayers, below_src.begin()->string()) - kLayers.begin();

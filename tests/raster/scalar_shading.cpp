@@ -86,7 +86,7 @@ int texel_position(float coordinate, int side, Wrap mode, bool nearest) {
 }
 
 glm::vec4 sample(const TextureMap& map, const Varying& uv) {
-  const Mipmaps& mipmaps = mipmaps_of(*map.texture);
+  const Mipmaps& mipmaps = mipmaps_of(*map.texture, Encoding::as_stored);
   const auto& levels = mipmaps.levels();
   const glm::vec2 size(levels[0].width, levels[0].height);
   const glm::vec2 along_x = glm::vec2(uv.per_x) * size;
@@ -142,11 +142,13 @@ class ScalarShader {
                }).value;
       for (int c = 0; c < 4; ++c) levels[c] = clamp(levels[c], 255);
     }
-    if (shader_.texture != nullptr) {
-      const glm::vec4 from_texture = texel(*shader_.texture, faces_.uvs[0]);
+    if (shader_.has_texture) {
+      const glm::vec4 from_texture = texel(*material().map(MapSlot::color), faces_.uvs[0]);
       levels = shader_.has_colors ? levels * (1.0F / 255) * from_texture : from_texture;
     }
-    if (shader_.cuts_alpha) levels.a = std::rint(levels.a) >= shader_.alpha_cutoff * 255 ? 255 : 0;
+    if (const std::optional<float> cutoff = material().alpha_cutoff) {
+      levels.a = std::rint(levels.a) >= *cutoff * 255 ? 255 : 0;
+    }
 
     const auto& wide = state_.color;
     const glm::vec4 color =
@@ -159,6 +161,8 @@ class ScalarShader {
   }
 
  private:
+  const Material& material() const { return *shader_.material; }
+
   glm::vec4 texel(const TextureMap& map, const UvPacket* uvs) const {
     return sample(map, interpolate(triangle_, center_, [&](int k) {
                     const auto& rows = uvs[packet_].corners[k];
@@ -203,19 +207,18 @@ class ScalarShader {
     const glm::vec3 to_viewer = frame_.has_eye ? normalize(-p) : glm::vec3(0, 0, 1);
     glm::vec3 diffuse = frame_.list->lighting.ambient;
     glm::vec3 specular(0);
-    for (const Lamp& lamp : frame_.lamps) {
-      const glm::vec3 to_lamp =
-          lamp.is_positional ? normalize(as_vector(lamp.vector) - p) : as_vector(lamp.vector);
-      const glm::vec3 arriving = as_vector(lamp.radiance) * at_least(dot(n, to_lamp), 0);
+    for (const Lamp& lamp : frame_.lights.lamps) {
+      const glm::vec3 to_lamp = lamp.is_positional ? normalize(lamp.vector - p) : lamp.vector;
+      const glm::vec3 arriving = lamp.radiance * at_least(dot(n, to_lamp), 0);
       diffuse += arriving;
       const float cosine = clamp(dot(n, normalize(to_lamp + to_viewer)), 1);
-      specular += arriving * (highlight(cosine, shader_.shininess) * shader_.specular);
+      specular += arriving * (highlight(cosine, material().shininess) * material().specular);
     }
     glm::vec3 reflected = color * diffuse;
-    if (shader_.has_colors || shader_.texture != nullptr) reflected *= decoded(levels);
-    glm::vec3 emitted = as_vector(shader_.emissive);
-    if (shader_.emissive_texture != nullptr) {
-      emitted *= decoded(texel(*shader_.emissive_texture, faces_.uvs[1]));
+    if (shader_.has_colors || shader_.has_texture) reflected *= decoded(levels);
+    glm::vec3 emitted = material().emissive;
+    if (shader_.has_emissive_texture) {
+      emitted *= decoded(texel(*material().map(MapSlot::emissive), faces_.uvs[1]));
     }
     return reflected + (specular + emitted);
   }

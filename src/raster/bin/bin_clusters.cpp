@@ -135,8 +135,8 @@ class ClusterBinner {
   HWY_INLINE void add(std::uint32_t first, std::uint32_t count, const PixelRect& rect,
                       float nearest, const ClippedTriangle* part = nullptr) {
     if (rect.empty()) return;
-    bins_.add({part, rect, of_points_ ? nearest + state_.point_lift : nearest, range_.draw, first,
-               static_cast<std::uint16_t>(count), range_.kind,
+    bins_.add({part, rect, nearest + (of_points_ ? state_.point_lift : state_.face_lift),
+               range_.draw, first, static_cast<std::uint16_t>(count), range_.kind,
                of_points_ ? state_.translucent_points : state_.translucent_faces});
   }
 
@@ -207,8 +207,8 @@ class ClusterBinner {
   void clip(std::uint32_t triangle, const std::array<ClipPoint<float>, 3>& corners) {
     clip_triangle(corners, frame_.volume, parts_);
     for (const ClippedTriangle& part : parts_) {
-      const std::array in_lanes{broadcast(part.corners[0]), broadcast(part.corners[1]),
-                                broadcast(part.corners[2])};
+      const std::array in_lanes{in_all_lanes(part.corners[0]), in_all_lanes(part.corners[1]),
+                                in_all_lanes(part.corners[2])};
       const Footprints footprint(screen_bounds(in_lanes, size_), 0, size_);
       add(triangle, 1, footprint.rect(0), footprint.nearest[0], bins_.keep(part));
     }

@@ -11,8 +11,6 @@ namespace pinhole {
 namespace {
 
 constexpr std::size_t kClustersPerTask = 32 * kPacketSize;
-/// In front of anything that has a depth of its own.
-constexpr float kOverEverything = 1e30F;
 
 /// How a hidden line is drawn: in dashes of four widths and gaps of three, or at half the width if
 /// it has dashes already. Either way it lies within the visible line.
@@ -31,7 +29,7 @@ Stroke hidden_style(const Stroke& stroke, double pixel_scale) {
 void bin_stroke(Simd simd, const Frame& frame, std::uint32_t index, const Stroke& stroke,
                 bool over_everything, const LocalBins& local_bins) {
   const Draw& draw = frame.list->draws[index];
-  const bool translucent = stroke_is_translucent(draw, stroke);
+  const bool translucent = stroke_is_translucent(draw, stroke) || frame.purpose == Purpose::probe;
   const auto sink = [&](std::span<const Mark> marks) {
     std::vector<Mark> raised;
     if (over_everything) {
@@ -63,8 +61,11 @@ void bin_draw(Simd simd, const Frame& frame, std::uint32_t draw, const LocalBins
   if (sources.points != nullptr) bin_all(*sources.points, Run::Kind::points);
 
   if (const std::optional<Stroke>& stroke = frame.list->draws[draw].stroke) {
-    bin_stroke(simd, frame, draw, *stroke, stroke->hidden == Hidden::show, local_bins);
-    if (stroke->hidden == Hidden::dashed) {
+    // Passes hold true depths, so nothing is raised in them.
+    const bool ignores_depth =
+        stroke->hidden == Hidden::show || frame.list->draws[draw].depth_test == DepthTest::always;
+    bin_stroke(simd, frame, draw, *stroke, ignores_depth && frame.shows_color(), local_bins);
+    if (stroke->hidden == Hidden::dashed && frame.shows_color()) {
       // The dashes go over everything; where the line is visible they vanish in it.
       bin_stroke(simd, frame, draw, hidden_style(*stroke, frame.list->pixel_scale), true,
                  local_bins);

@@ -14,8 +14,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
 
-HWY_INLINE ClipPoint<Floats> broadcast(const ClipPoint<float>& clip) {
+HWY_INLINE ClipPoint<Floats> in_all_lanes(const ClipPoint<float>& clip) {
   return {floats(clip.x), floats(clip.y), floats(clip.depth), floats(clip.w)};
+}
+
+HWY_INLINE Floats load_shorts(const std::int16_t* from) {
+  return to_floats(
+      hn::PromoteTo(kInts, hn::LoadU(hn::Rebind<std::int16_t, decltype(kInts)>(), from)));
 }
 
 struct TriangleSource {
@@ -31,7 +36,7 @@ struct TriangleSource {
 
   HWY_INLINE Vec4s identity() const {
     const Ints triangle = load_words(faces.triangles + packet * kPacketSize + lane);
-    return {bits_as_floats(ints(first_order) + triangle),
+    return {bits_as_floats((ints(first_order) + triangle) ^ ints(state.order_flip)),
             bits_as_floats(ints(static_cast<std::int32_t>(faces.shader))),
             bits_as_floats(ints(static_cast<std::int32_t>(state.color[0]))),
             bits_as_floats(ints(static_cast<std::int32_t>(state.color[1])))};
@@ -46,29 +51,40 @@ struct TriangleSource {
                      coordinate(corner, 2));
   }
 
-  /// In light space.
+  /// In light space, with the scale in w.
   HWY_INLINE Vec4s position(int corner) const {
     const Floats x = coordinate(corner, 0), y = coordinate(corner, 1), z = coordinate(corner, 2);
     const auto& rows = state.position_rows;
     return {apply_row(rows[0], x, y, z), apply_row(rows[1], x, y, z), apply_row(rows[2], x, y, z),
-            floats(0)};
+            floats(state.scale)};
   }
 
-  /// In light space, times `sign`, and of no particular length.
+  /// In light space, times `sign`, and of no particular length. w is negative on a back face.
   HWY_INLINE Vec4s normal(int corner, Floats sign) const {
-    const hn::Rebind<std::int16_t, decltype(kInts)> shorts;
     std::array<Floats, 3> stored;
     std::array<Floats, 3> turned;
     for (int axis = 0; axis < 3; ++axis) {
-      const std::int16_t* row = &faces.normals[packet].corners[corner][axis][lane];
-      stored[axis] = to_floats(hn::PromoteTo(kInts, hn::LoadU(shorts, row))) * sign;
+      stored[axis] = load_shorts(&faces.normals[packet].corners[corner][axis][lane]) * sign;
     }
     for (int axis = 0; axis < 3; ++axis) {
       const auto& row = state.normal_rows[axis];
       turned[axis] =
           floats(row[0]) * stored[0] + floats(row[1]) * stored[1] + floats(row[2]) * stored[2];
     }
-    return {turned[0], turned[1], turned[2], floats(0)};
+    return {turned[0], turned[1], turned[2], sign * floats(state.handedness)};
+  }
+
+  /// In light space, with the sign of the bitangent in w.
+  HWY_INLINE Vec4s tangent(int corner) const {
+    const auto stored = [&](int axis) HWY_ATTR {
+      return load_shorts(&faces.tangents[packet].corners[corner][axis][lane]);
+    };
+    const auto turned = [&](const std::array<float, 4>& row) HWY_ATTR {
+      return apply_row({row[0], row[1], row[2], 0}, stored(0), stored(1), stored(2));
+    };
+    const auto& rows = state.position_rows;
+    return {turned(rows[0]), turned(rows[1]), turned(rows[2]),
+            stored(3) * floats(state.handedness)};
   }
 
   /// In levels of 255.
@@ -76,12 +92,12 @@ struct TriangleSource {
     return unpack_levels(load_words(&faces.colors[packet].corners[corner][0][lane]));
   }
 
-  /// The texture's coordinates, then the emissive texture's.
-  HWY_INLINE Vec4s uvs(int corner, const Shader& shader) const {
+  /// Those of RecordLayout::uv.
+  HWY_INLINE Vec4s uvs(int corner) const {
     std::array<Floats, 4> mapped{floats(0), floats(0), floats(0), floats(0)};
     for (int map = 0; map < 2; ++map) {
       if (faces.uvs[map] == nullptr) continue;
-      const glm::mat3x2& m = (map == 0 ? shader.texture : shader.emissive_texture)->texture_from_uv;
+      const glm::mat3x2& m = faces.texture_from_uv[map];
       const Floats u = load(&faces.uvs[map][packet].corners[corner][0][lane]);
       const Floats v = load(&faces.uvs[map][packet].corners[corner][1][lane]);
       mapped[2 * map] = floats(m[0].x) * u + floats(m[1].x) * v + floats(m[2].x);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "simd/kernels.hpp"
 
@@ -29,9 +30,13 @@ class TileDrawer {
     begin();
     const auto first_translucent = std::ranges::partition_point(
         contents.runs, [](const Run& run) { return !run.translucent; });
-    draw_runs<OpaqueTarget>({contents.runs.begin(), first_translucent});
-    for (const std::span<const Mark> marks : contents.opaque_marks) {
-      draw_opaque(marks, tile_.opaque);
+    if (HWY_UNLIKELY(frame_.any_overwrites)) {
+      draw_in_scene_order({contents.runs.begin(), first_translucent}, contents.opaque_marks);
+    } else {
+      draw_runs<OpaqueTarget>({contents.runs.begin(), first_translucent});
+      for (const std::span<const Mark> marks : contents.opaque_marks) {
+        draw_opaque(marks, tile_.opaque);
+      }
     }
     draw_runs<LayerTarget>({first_translucent, contents.runs.end()});
     draw_translucent_strokes(contents.translucent_marks);
@@ -129,6 +134,48 @@ class TileDrawer {
     }
   }
 
+  /// Faces that ignore depth replace what came before them, and hide what comes after as usual.
+  HWY_NOINLINE void draw_in_scene_order(std::vector<Run> runs,
+                                        std::span<const std::span<const Mark>> mark_lists) {
+    std::vector<Mark> marks;
+    for (const auto list : mark_lists) marks.insert(marks.end(), list.begin(), list.end());
+    std::ranges::sort(runs, {}, &Run::draw);
+    std::ranges::sort(marks, {}, &Mark::sequence);
+    auto next_run = runs.begin();
+    auto next_mark = marks.begin();
+    for (auto run = runs.begin(); run != runs.end(); ++run) {
+      if (run->kind != Run::Kind::triangles || !frame_.states[run->draw].overwrites) continue;
+      const auto later_mark = std::ranges::lower_bound(
+          marks, static_cast<std::uint32_t>(frame_.sources[run->draw].first_face), {},
+          &Mark::sequence);
+      draw_runs<OpaqueTarget>({std::exchange(next_run, run + 1), run});
+      draw_opaque({std::exchange(next_mark, later_mark), later_mark}, tile_.opaque);
+      overwrite(*run);
+    }
+    draw_runs<OpaqueTarget>({next_run, runs.end()});
+    draw_opaque({next_mark, marks.end()}, tile_.opaque);
+  }
+
+  /// Each triangle is drawn alone, and then takes the samples that hold anything earlier.
+  void overwrite(Run run) {
+    Prefetcher none(frame_, nullptr);
+    Visibility& alone = tile_.alone;
+    Visibility& opaque = tile_.opaque;
+    for (int left = std::exchange(run.count, 1); left > 0 && fits(); --left, ++run.first) {
+      make_room(1);
+      clear(alone);
+      draw_triangles(frame_, run, tile_, OpaqueTarget{tile_, alone, tile_.records.data()}, none);
+      for_drawn_alone([&](int offset, const Samples& samples) HWY_ATTR {
+        RecordId* const records = &opaque.record[offset];
+        const Mask wins =
+            hn::And(samples.covered, later_than(tile_.records.data(), samples.record, records));
+        store(select(wins, samples.depth, load(&opaque.depth[offset])), &opaque.depth[offset]);
+        store(select(wins, samples.records, load(records)), records);
+      });
+    }
+    opaque.farthest.fill(kNoDepth);
+  }
+
   /// Each stroke is drawn alone as if opaque, and then becomes one layer.
   void draw_translucent_strokes(std::span<const Mark> marks) {
     while (!marks.empty() && fits()) {
@@ -139,27 +186,31 @@ class TileDrawer {
       const auto end = std::ranges::find_if(marks, [&](const Mark& mark) {
         return static_cast<Order>(mark.sequence) < first_segment;
       });
-      clear(tile_.stroke);
-      draw_opaque({marks.begin(), end}, tile_.stroke);
-      for (int block = 0; block < kTileBlocks; ++block) {
-        if (tile_.stroke.cover[block] != kBackgroundCover) move_stroke_to_layers(block);
-      }
+      clear(tile_.alone);
+      draw_opaque({marks.begin(), end}, tile_.alone);
+      const LayerTarget layers = target<LayerTarget>();
+      for_drawn_alone([&](int offset, const Samples& samples)
+                          HWY_ATTR { layers.put(offset, samples); });
       marks = {end, marks.end()};
     }
   }
 
-  void move_stroke_to_layers(int block) {
-    const LayerTarget layers = target<LayerTarget>();
-    Visibility& stroke = tile_.stroke;
-    open_block(tile_, stroke, block);
-    open_block(tile_, tile_.opaque, block);
-    for (int sample = 0; sample < kBlockSamples; sample += kLanes) {
-      const int offset = offset_in_block(block, sample);
-      const Ints records = load(&stroke.record[offset]);
-      const Mask covered = records > ints(kNoRecord);
-      if (!any(covered)) continue;
-      const RecordId any_record = stroke.record[offset + hn::FindKnownFirstTrue(kInts, covered)];
-      layers.put(offset, {covered, load(&stroke.depth[offset]), records, any_record});
+  /// Calls `take(offset, samples)` for all that is in `alone`, with the opaque samples written out.
+  template <class Take>
+  HWY_INLINE void for_drawn_alone(const Take& take) {
+    Visibility& alone = tile_.alone;
+    for (int block = 0; block < kTileBlocks; ++block) {
+      if (alone.cover[block] == kBackgroundCover) continue;
+      open_block(tile_, alone, block);
+      open_block(tile_, tile_.opaque, block);
+      for (int sample = 0; sample < kBlockSamples; sample += kLanes) {
+        const int offset = offset_in_block(block, sample);
+        const Ints records = load(&alone.record[offset]);
+        const Mask covered = records > ints(kNoRecord);
+        if (!any(covered)) continue;
+        const RecordId any_record = alone.record[offset + hn::FindKnownFirstTrue(kInts, covered)];
+        take(offset, Samples{covered, load(&alone.depth[offset]), records, any_record});
+      }
     }
   }
 

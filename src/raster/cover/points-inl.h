@@ -14,11 +14,44 @@
 HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
 
-HWY_INLINE Ints point_colors(const Points& style, const Rgba8* vertex_colors) {
-  if (!style.uses_vertex_colors) return ints(std::bit_cast<std::int32_t>(to_rgba8(style.color)));
-  const Vec4s levels = unpack_levels(load_words(vertex_colors));
-  return pack_levels({levels.x * floats(style.color.r), levels.y * floats(style.color.g),
-                      levels.z * floats(style.color.b), levels.w * floats(style.color.a)});
+/// The share of their stored colours that the points of a cloud keep: by a lamp at the viewer's
+/// upper left if they have normals, and otherwise by how near they are.
+HWY_NOINLINE inline Floats point_brightness(const Draw& draw, const DrawState& state,
+                                            const PointPacket& packet, std::size_t lane) {
+  const Buffer<glm::vec3>& normals = draw.mesh->data().normals;
+  if (normals.empty()) {
+    const Floats nearness =
+        apply_row(state.position_rows[2], load(&packet.position[0][lane]),
+                  load(&packet.position[1][lane]), load(&packet.position[2][lane]));
+    return lerp(floats(0.2F), floats(1), saturate(nearness * floats(1.25F)));
+  }
+  std::array<Lanes<float>, 3> given;
+  for (int k = 0; k < kLanes; ++k) {
+    for (int axis = 0; axis < 3; ++axis)
+      given[axis].values[k] = normals[packet.vertex[lane + k]][axis];
+  }
+  const Vec3s stored = direction_of({given[0].get(), given[1].get(), given[2].get()});
+  const auto turned = [&](const std::array<float, 3>& row) HWY_ATTR {
+    return dot(broadcast({row[0], row[1], row[2]}), stored);
+  };
+  const auto& rows = state.normal_rows;
+  const Vec3s normal = direction_of({turned(rows[0]), turned(rows[1]), turned(rows[2])});
+  const Floats lit = dot(normal, broadcast({-0.45F, 0.55F, 0.7F})) * sign_of(normal.z);
+  return hn::Sqrt(lerp(floats(0.1F), floats(1), saturate(lit)));
+}
+
+HWY_INLINE Ints point_colors(const Draw& draw, const DrawState& state, const PointPacket& packet,
+                             std::size_t lane) {
+  const Points& style = *draw.points;
+  Ints colors = ints(std::bit_cast<std::int32_t>(to_rgba8(style.color)));
+  if (style.uses_vertex_colors) {
+    const Vec4s levels = unpack_levels(load_words(&packet.color[lane]));
+    colors = pack_levels({levels.x * floats(style.color.r), levels.y * floats(style.color.g),
+                          levels.z * floats(style.color.b), levels.w * floats(style.color.a)});
+  }
+  if (HWY_LIKELY(!style.shaded) || !draw.mesh->data().triangles.empty()) return colors;
+  const Vec4s levels = unpack_levels(colors);
+  return pack_levels(with_w(xyz(levels) * point_brightness(draw, state, packet, lane), levels.w));
 }
 
 /// Points are cut at near and far as points, and then widened to squares.
@@ -27,7 +60,8 @@ HWY_NOINLINE void draw_points(const Frame& frame, const Run& run, Tile& tile, co
                               Prefetcher& ahead) {
   const DrawState& state = frame.states[run.draw];
   const DrawSources& sources = frame.sources[run.draw];
-  const Points& style = *frame.list->draws[run.draw].points;
+  const Draw& draw = frame.list->draws[run.draw];
+  const Points& style = *draw.points;
   const Floats half = floats(static_cast<float>(style.size / 2));
   constexpr float kLow = -kGuardBand;
   constexpr float kHigh = kMaxImageSide + kGuardBand;
@@ -60,9 +94,10 @@ HWY_NOINLINE void draw_points(const Frame& frame, const Run& run, Tile& tile, co
     const Floats depth = ndc.depth + floats(state.point_lift);
     squares.plane = {floats(0), floats(0), depth, {floats(0), floats(0)}, depth};
     squares.clockwise = all_lanes();
-    const Ints order = ints(sources.first_point) + load_words(&packet.vertex[lane]);
+    const Ints order =
+        (ints(sources.first_point) + load_words(&packet.vertex[lane])) ^ ints(state.order_flip);
     squares.records =
-        open_records(tile, flat_identity(order, point_colors(style, &packet.color[lane])));
+        open_records(tile, flat_identity(order, point_colors(draw, state, packet, lane)));
     if (cover(squares, lanes, frame.grid, target)) {
       tile.anything_visible = true;
       keep_records(tile, 1);

@@ -109,9 +109,11 @@ HWY_INLINE int write_varyings(const Frame& frame, const TriangleSource& source,
   if (source.faces.lit_once) {
     const Vec4s identity = source.identity();
     const Vec4s color = unpack_wide_color(bits_of(identity.z), bits_of(identity.w));
-    const Vectors normal = normalize(xyz(source.normal(0, facing_sign(frame, ndc))));
-    const Vectors radiance = product(xyz(color), light_at(frame, shader, normal, normal).diffuse) +
-                             broadcast(shader.emissive);
+    const Vec3s normal = normalize(xyz(source.normal(0, facing_sign(frame, ndc))));
+    const Material& material = *shader.material;
+    const Vec3s radiance =
+        product(xyz(color), light_at<false>(frame, material, normal, normal).diffuse) +
+        broadcast(material.emissive);
     store_vec4s(
         flat_identity(bits_of(identity.x), pack_levels(encoded(radiance, floats(255) * color.w))),
         records);
@@ -126,10 +128,15 @@ HWY_INLINE int write_varyings(const Frame& frame, const TriangleSource& source,
                  source.normal(2, sign));
   }
   if (shader.has_colors) {
-    writer.write(layout.color, source.color(0), source.color(1), source.color(2));
+    const auto color = [&](int corner) HWY_ATTR {
+      const Vec4s levels = source.color(corner);
+      return shader.is_linear ? with_w(decoded(levels), levels.w * floats(1.0F / 255)) : levels;
+    };
+    writer.write(layout.color, color(0), color(1), color(2));
   }
-  if (shader.has_uvs()) {
-    writer.write(layout.uv, source.uvs(0, shader), source.uvs(1, shader), source.uvs(2, shader));
+  if (shader.has_uvs) writer.write(layout.uv, source.uvs(0), source.uvs(1), source.uvs(2));
+  if (HWY_UNLIKELY(shader.has_tangents)) {
+    writer.write(layout.tangent, source.tangent(0), source.tangent(1), source.tangent(2));
   }
   if (shader.has_positions) {
     writer.write(layout.position, source.position(0), source.position(1), source.position(2));

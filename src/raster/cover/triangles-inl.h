@@ -22,7 +22,9 @@ HWY_INLINE DepthPlane depth_plane(const Outline<3>& outline, Floats area,
   const Floats nearest = hn::Max(ndc[0].depth, hn::Max(ndc[1].depth, ndc[2].depth));
   const Floats sink = (hn::Abs(slopes.per_x) + hn::Abs(slopes.per_y)) * floats(state.sink_steps) +
                       hn::Abs(nearest) * floats(state.sink_share);
-  return {in_steps(outline.x[0]), in_steps(outline.y[0]), ndc[0].depth - sink, slopes, nearest};
+  const Floats lift = floats(state.face_lift);
+  return {in_steps(outline.x[0]), in_steps(outline.y[0]), ndc[0].depth - sink + lift, slopes,
+          nearest + lift};
 }
 
 /// The triangles in some lanes of the source.
@@ -32,8 +34,9 @@ HWY_INLINE void draw_triangle_lanes(const Frame& frame, const TriangleSource& so
   std::array<Ndc<Floats>, 3> ndc;
   Primitives<3> triangles;
   for (int k = 0; k < 3; ++k) {
-    ndc[k] = divide_by_w(HWY_UNLIKELY(source.part != nullptr) ? broadcast(source.part->corners[k])
-                                                              : source.clip_position(k));
+    ndc[k] =
+        divide_by_w(HWY_UNLIKELY(source.part != nullptr) ? in_all_lanes(source.part->corners[k])
+                                                         : source.clip_position(k));
     const Screen<Floats> screen = map_to_screen(ndc[k], frame.list->size);
     triangles.outline.x[k] = snap(screen.x, tile.rect.left);
     triangles.outline.y[k] = snap(screen.y, tile.rect.top);

@@ -8,11 +8,58 @@
 #define HWY_TARGET_INCLUDE "raster/resolve/resolve_tile.cpp"
 #include <hwy/foreach_target.h>
 
-#include "raster/resolve/resolve_samples-inl.h"
+#include "raster/resolve/blend-inl.h"
+#include "raster/resolve/fragment_queue-inl.h"
+#include "raster/shade/shade-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
 namespace {
+
+/// Resolves open blocks: shades each fragment once, and blends them by their samples.
+template <int Samples>
+class SampleResolver : public FragmentQueue<Samples, SampleResolver<Samples>> {
+ public:
+  HWY_INLINE SampleResolver(const Tile& tile, BatchShader& shader, const SpanWriter& writer,
+                            Rgba8 background)
+      : Queue(tile), shader_(shader), writer_(writer), background_(background) {
+    blender_.reset();
+  }
+
+  HWY_INLINE bool fill_empty(int x, int y) const {
+    writer_.write<Queue::kSpanWidth>(x, y, ints(std::bit_cast<std::int32_t>(background_)));
+    return true;
+  }
+
+  HWY_NOINLINE void flush() {
+    Pixels& pixels = this->pixels_;
+    shader_.shade(pixels, this->records_, colors_);
+    const SpanWriter writer = writer_;
+    PixelBlender<Samples> blender = blender_;
+    for (int i = 0, count = pixels.count; i < count; ++i) {
+      if (this->roles_[i] == Role::alone) {
+        writer.write<Queue::kSpanWidth>(pixels.places[i], colors_[i]);
+        continue;
+      }
+      blender.add(colors_[i], this->samples_[i]);
+      if (this->roles_[i] == Role::last_part) {
+        writer.write<Queue::kSpanWidth>(pixels.places[i], blender.colors(background_));
+        blender.reset();
+      }
+    }
+    blender_ = blender;
+    pixels.count = 0;
+  }
+
+ private:
+  using Queue = FragmentQueue<Samples, SampleResolver>;
+
+  BatchShader& shader_;
+  SpanWriter writer_;
+  Rgba8 background_;
+  PixelBatch<Ints> colors_;
+  PixelBlender<Samples> blender_;
+};
 
 /// Resolves blocks that are not open. All samples of their pixels are alike, so one stands for all.
 template <int BlockWidth, int BlockHeight>
@@ -102,7 +149,7 @@ class WholeBlockResolver {
 
 template <int Samples, int BlockWidth, int BlockHeight>
 HWY_NOINLINE void resolve_blocks(const Frame& frame, const Tile& tile, Image& image) {
-  const SpanWriter writer(image, tile.rect);
+  const SpanWriter writer(image.pixels().data(), image.width(), tile.rect);
   BatchShader shader(frame, tile);
   SampleResolver<Samples> by_sample(tile, shader, writer, frame.background);
   WholeBlockResolver<BlockWidth, BlockHeight> by_block(tile, shader, writer, frame.background);
@@ -129,6 +176,15 @@ void resolve_tile(const Frame& frame, const Tile& tile, Image& image) {
 }
 
 }  // namespace
+
+void shade_plain(const Frame& frame, const Tile& tile, const Pixels& pixels,
+                 const PixelBatch<Lanes<RecordId>>& records, PixelBatch<Ints>& colors,
+                 PixelBatch<Ints>& shaders) {
+  BatchShader shader(frame, tile);
+  shader.shade(pixels, records, colors);
+  std::copy_n(shader.shaders().begin(), pixels.count, shaders.begin());
+}
+
 }  // namespace pinhole::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

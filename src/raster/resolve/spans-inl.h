@@ -10,7 +10,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "raster/shade/shade-inl.h"
+#include "raster/shade/pixel_batch-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
@@ -23,14 +23,18 @@ HWY_INLINE void set_span_shape(Pixels& pixels) {
       to_floats(hn::ShiftRight<std::countr_zero(unsigned{Width})>(lane)) + floats(0.5F);
 }
 
-/// The tile's part of the image.
+/// The tile's part of an image of 32-bit pixels.
 class SpanWriter {
  public:
-  HWY_INLINE SpanWriter(Image& image, const PixelRect& rect)
-      : pixels_(&image.at(rect.left, rect.top)),
-        stride_(image.width()),
+  template <class Pixel>
+  HWY_INLINE SpanWriter(Pixel* image, int image_width, const PixelRect& rect)
+      : pixels_(reinterpret_cast<Rgba8*>(image) + std::ptrdiff_t{rect.top} * image_width +
+                rect.left),
+        stride_(image_width),
         width_(rect.width()),
-        height_(rect.height()) {}
+        height_(rect.height()) {
+    static_assert(sizeof(Pixel) == sizeof(Rgba8));
+  }
 
   /// Leaves out whatever lies beyond the tile.
   template <int Width>

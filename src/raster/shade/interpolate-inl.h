@@ -30,6 +30,31 @@ struct EachRecord {
   }
 };
 
+/// Either of those, found out as it comes.
+struct AnyRecords {
+  HWY_INLINE AnyRecords(const float* records, const RecordId* ids)
+      : each{records, ids}, are_same(all_equal(load(ids))) {}
+
+  HWY_INLINE Vec4s operator[](int vec4) const {
+    return are_same ? SameRecord{each.records + *each.ids}[vec4] : each[vec4];
+  }
+
+  EachRecord each;
+  bool are_same;
+};
+
+/// Four values, and how they change from one pixel to the next.
+struct Varying {
+  Vec4s value, per_x, per_y;
+
+  HWY_INLINE TexturePoint first_pair() const {
+    return {value.x, value.y, {per_x.x, per_y.x}, {per_x.y, per_y.y}};
+  }
+  HWY_INLINE TexturePoint second_pair() const {
+    return {value.z, value.w, {per_x.z, per_y.z}, {per_x.w, per_y.w}};
+  }
+};
+
 template <class Record>
 class Interpolator {
  public:
@@ -47,16 +72,13 @@ class Interpolator {
     return record_[vec4] + (record_[vec4 + 1] * dx_ + record_[vec4 + 2] * dy_);
   }
 
-  /// The two pairs of texture coordinates, with their slopes by the quotient rule.
-  HWY_INLINE void texture_points(int vec4, TexturePoint* first, TexturePoint* second) const {
+  /// The slopes are by the quotient rule.
+  HWY_INLINE Varying varying(int vec4) const {
     const Vec4s per_x = record_[vec4 + 1];
     const Vec4s per_y = record_[vec4 + 2];
     const Vec4s change = per_x * dx_ + per_y * dy_;
-    const Vec4s at = record_[vec4] + change;
-    const Vec4s along_x = (per_x - change * weight_.per_x) * inverse_weight_;
-    const Vec4s along_y = (per_y - change * weight_.per_y) * inverse_weight_;
-    if (first != nullptr) *first = {at.x, at.y, {along_x.x, along_y.x}, {along_x.y, along_y.y}};
-    if (second != nullptr) *second = {at.z, at.w, {along_x.z, along_y.z}, {along_x.w, along_y.w}};
+    return {record_[vec4] + change, (per_x - change * weight_.per_x) * inverse_weight_,
+            (per_y - change * weight_.per_y) * inverse_weight_};
   }
 
  private:

@@ -9,27 +9,10 @@
 #endif
 
 #include "raster/shade/interpolate-inl.h"
+#include "raster/shade/pixel_batch-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
-
-/// The vectors of pixels that are shaded together: at most a block's.
-constexpr int kBatchSize = kBlockSamples / kLanes;
-
-template <class T>
-using PixelBatch = std::array<T, kBatchSize>;
-
-/// Where a vector of pixels starts in the tile.
-struct SpanOrigin {
-  float x, y;
-};
-
-/// Where the vectors of a batch are, and the way from there to each lane's pixel centre.
-struct Pixels {
-  Floats center_x, center_y;
-  PixelBatch<SpanOrigin> places;
-  int count = 0;
-};
 
 class BatchShader {
  public:
@@ -51,7 +34,8 @@ class BatchShader {
     }
   }
 
-  /// A record for each pixel. The shaders among them take turns, from the highest down.
+  /// A record for each pixel. The shaders among them take turns, from the highest down. Linear
+  /// ones are left out.
   HWY_NOINLINE void shade(const Pixels& pixels, const PixelBatch<Lanes<RecordId>>& records,
                           PixelBatch<Ints>& colors) {
     const int count = pixels.count;
@@ -74,9 +58,13 @@ class BatchShader {
         lanes.count += any(shaders_[i] == lanes.shader) ? 1 : 0;
         waiting = hn::Max(waiting, hn::IfThenElseZero(shaders_[i] < lanes.shader, shaders_[i]));
       }
-      run(frame_.shaders[hn::GetLane(lanes.shader)], pixels, lanes);
+      const Shader& shader = frame_.shaders[hn::GetLane(lanes.shader)];
+      if (!shader.is_linear) run(shader, pixels, lanes);
     }
   }
+
+  /// Those of the last batch that had a record for each pixel.
+  HWY_INLINE const PixelBatch<Ints>& shaders() const { return shaders_; }
 
  private:
   // The two kinds of work that a shader is run on. Item k is vector `vector(k)` of the batch.
@@ -120,9 +108,9 @@ class BatchShader {
   template <class Work>
   HWY_NOINLINE void run(const Shader shader, const Pixels& pixels, const Work work) {
     interpolate(shader, pixels, work);
-    if (shader.texture != nullptr) apply_texture(shader, work.count);
-    if (shader.emissive_texture != nullptr) {
-      sample_texture(*shader.emissive_texture, emissive_points_, work.count, texels_);
+    if (shader.has_texture) apply_texture(shader, work.count);
+    if (shader.has_emissive_texture) {
+      sample_texture((*shader.maps)[MapSlot::emissive], emissive_points_, work.count, texels_);
     }
     if (shader.lit) apply_lights(shader, work);
     finish(shader, work);
@@ -141,16 +129,17 @@ class BatchShader {
         levels_[i] = {clamp(levels.x, 0, 255), clamp(levels.y, 0, 255), clamp(levels.z, 0, 255),
                       clamp(levels.w, 0, 255)};
       }
-      if (shader.has_uvs()) {
-        at.texture_points(layout.uv, shader.texture != nullptr ? &texture_points_[i] : nullptr,
-                          shader.emissive_texture != nullptr ? &emissive_points_[i] : nullptr);
+      if (shader.has_uvs) {
+        const Varying uvs = at.varying(layout.uv);
+        if (shader.has_texture) texture_points_[i] = uvs.first_pair();
+        if (shader.has_emissive_texture) emissive_points_[i] = uvs.second_pair();
       }
       if (shader.has_positions) positions_[i] = xyz(at.value(layout.position));
     }
   }
 
   HWY_INLINE void apply_texture(const Shader& shader, int count) {
-    sample_texture(*shader.texture, texture_points_, count, texels_);
+    sample_texture((*shader.maps)[MapSlot::color], texture_points_, count, texels_);
     for (int i = 0; i < count; ++i) {
       Vec4s levels = unpack_levels(texels_[i]);
       if (shader.has_colors) levels = product(levels_[i] * floats(1.0F / 255), levels);
@@ -160,15 +149,16 @@ class BatchShader {
 
   template <class Work>
   HWY_INLINE void apply_lights(const Shader& shader, const Work& work) {
-    const bool adds_light = shader.specular > 0 || shader.emissive != std::array<float, 3>{};
+    const Material& material = *shader.material;
+    const bool adds_light = material.specular > 0 || material.emissive != glm::vec3(0);
     for (int i = 0; i < work.count; ++i) normals_[i] = normalize(normals_[i]);
     for (int i = 0; i < work.count; ++i) {
-      const LampLight light = light_at(frame_, shader, normals_[i], positions_[i]);
-      Vectors radiance = product(xyz(work.color(i)), light.diffuse);
+      const LampLight light = light_at<true>(frame_, material, normals_[i], positions_[i]);
+      Vec3s radiance = product(xyz(work.color(i)), light.diffuse);
       if (shader.has_levels()) radiance = product(radiance, decoded(levels_[i]));
       if (adds_light) {
-        Vectors emitted = broadcast(shader.emissive);
-        if (shader.emissive_texture != nullptr) {
+        Vec3s emitted = broadcast(material.emissive);
+        if (shader.has_emissive_texture) {
           emitted = product(emitted, decoded(unpack_levels(texels_[i])));
         }
         radiance = radiance + (light.specular + emitted);
@@ -179,13 +169,13 @@ class BatchShader {
 
   template <class Work>
   HWY_INLINE void finish(const Shader& shader, const Work& work) {
+    const std::optional<float> cutoff = shader.material->alpha_cutoff;
     for (int i = 0; i < work.count; ++i) {
       Vec4s levels = shader.has_levels()
                          ? levels_[i]
                          : Vec4s{floats(255), floats(255), floats(255), floats(255)};
-      if (shader.cuts_alpha) {
-        const auto is_kept =
-            to_floats(round_to_ints(levels.w)) >= floats(shader.alpha_cutoff * 255);
+      if (cutoff) {
+        const auto is_kept = to_floats(round_to_ints(levels.w)) >= floats(*cutoff * 255);
         levels.w = hn::IfThenElseZero(is_kept, floats(255));
       }
       levels = product(levels, work.color(i));
@@ -194,15 +184,10 @@ class BatchShader {
     }
   }
 
-  static HWY_INLINE Vectors decoded(const Vec4s& levels) {
-    const Vec4s encoded = levels * floats(1.0F / 255);
-    return {decode_srgb(encoded.x), decode_srgb(encoded.y), decode_srgb(encoded.z)};
-  }
-
   const Frame& frame_;
   const float* records_;
   PixelBatch<Ints> shaders_, blue_alpha_;
-  PixelBatch<Vectors> normals_, positions_, radiance_;
+  PixelBatch<Vec3s> normals_, positions_, radiance_;
   PixelBatch<Vec4s> levels_;  ///< The mesh's colour times the texture's, from 0 to 255.
   PixelBatch<TexturePoint> texture_points_, emissive_points_;
 

@@ -24,15 +24,6 @@ inline constexpr std::array<float, 5> kDecodeSrgb{0.0010462369F, 0.02840491F, 0.
 inline constexpr std::array<float, 6> kEncodeSrgb{-10.22838F, 387.08389F,  -357.72853F,
                                                   518.11388F, -414.08882F, 131.93042F};
 
-template <class T, std::size_t Terms>
-HWY_INLINE T polynomial(const std::array<float, Terms>& coefficients, T x) {
-  T sum = splat<T>(coefficients[Terms - 1]);
-  for (std::size_t power = Terms - 1; power > 0; --power) {
-    sum = sum * x + splat<T>(coefficients[power - 1]);
-  }
-  return sum;
-}
-
 /// From 0 to 1.
 template <class T>
 HWY_INLINE T decode_srgb(T encoded) {

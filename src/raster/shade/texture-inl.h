@@ -1,4 +1,4 @@
-// Texture filtering, one pixel a lane. Texels are mixed as stored, with 8-bit weights like a GPU's.
+// Texture filtering, one pixel a lane. Texels are mixed with 8-bit weights, like a GPU's.
 
 #if defined(PINHOLE_RASTER_SHADE_TEXTURE_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef PINHOLE_RASTER_SHADE_TEXTURE_INL_H
@@ -7,8 +7,10 @@
 #define PINHOLE_RASTER_SHADE_TEXTURE_INL_H
 #endif
 
-#include "image/mipmaps.hpp"
 #include "raster/cover/setup-inl.h"
+#include "raster/shade/srgb-inl.h"
+#include "raster/shader.hpp"
+#include "simd/vec4-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
@@ -72,8 +74,9 @@ struct TextureLookup {
   Ints fraction_mask;  ///< Keeps a position's fraction, unless the nearest texel is wanted.
 };
 
-HWY_INLINE TextureLookup look_up(const TextureMap& map, const TexturePoint& point) {
-  const std::vector<Size>& levels = mipmaps_of(*map.texture).levels();
+HWY_INLINE TextureLookup look_up(const BoundMap& bound, const TexturePoint& point) {
+  const TextureMap& map = *bound.map;
+  const std::vector<Size>& levels = bound.mipmaps->levels();
   const Ints detail = level_of_detail(point, levels.front());
   const int last_level = map.mip == MipFilter::none ? 0 : static_cast<int>(levels.size()) - 1;
   const int between_levels = map.mip == MipFilter::nearest ? 255 : 0;
@@ -100,9 +103,10 @@ struct Taps {
 };
 
 /// `round_up` chooses the coarser of the two levels around the level of detail.
-HWY_INLINE void find_taps(const TextureMap& map, const TextureLookup& lookup, bool round_up,
+HWY_INLINE void find_taps(const BoundMap& bound, const TextureLookup& lookup, bool round_up,
                           Taps& taps) {
-  const Size base = mipmaps_of(*map.texture).levels().front();
+  const TextureMap& map = *bound.map;
+  const Size base = bound.mipmaps->levels().front();
   const Ints level = hn::ShiftRight<8>(lookup.detail + ints(round_up ? 255 : 0));
   const Ints width = hn::Max(ints(base.width) >> level, ints(1));
   const Ints height = hn::Max(ints(base.height) >> level, ints(1));
@@ -110,44 +114,100 @@ HWY_INLINE void find_taps(const TextureMap& map, const TextureLookup& lookup, bo
       texel_position(lookup.u, hn::ShiftLeft<8>(width), map.wrap_u, lookup.fraction_mask);
   const Ints y =
       texel_position(lookup.v, hn::ShiftLeft<8>(height), map.wrap_v, lookup.fraction_mask);
-  taps.columns.set(look_up(mipmaps_of(*map.texture).first_columns(), level) + hn::ShiftRight<8>(x) +
-                   ints(1) + (hn::ShiftRight<8>(y) + ints(1)) * (width + ints(2)));
+  taps.columns.set(look_up(bound.mipmaps->first_columns(), level) + hn::ShiftRight<8>(x) + ints(1) +
+                   (hn::ShiftRight<8>(y) + ints(1)) * (width + ints(2)));
   taps.toward_right = weight_from(x);
   taps.toward_lower = weight_from(y);
 }
 
-HWY_INLINE Texels filter(const Mipmaps::Column* columns, const Taps& taps) {
+/// Texels as they are stored, from 0 to 255.
+struct AsStored {
+  HWY_INLINE Texels operator()(Floats rgba8) const { return split_channels(rgba8); }
+};
+
+/// Texels from 0 to 32767, with sRGB colours as linear light.
+struct AsLight {
+  bool is_srgb;
+
+  HWY_INLINE Texels operator()(Floats rgba8) const {
+    const Texels stored = split_channels(rgba8);
+    const Texels wide{widened(stored.red_blue), widened(stored.green_alpha)};
+    if (!is_srgb) return wide;
+    return {decoded(wide.red_blue), hn::OddEven(wide.green_alpha, decoded(wide.green_alpha))};
+  }
+
+ private:
+  static HWY_INLINE ChannelPairs widened(ChannelPairs levels) {
+    return hn::ShiftLeft<7>(levels) | hn::ShiftRight<1>(levels);
+  }
+  static HWY_INLINE ChannelPairs fixed(float share) {
+    return hn::Set(kChannelPairs, static_cast<std::int16_t>(share * 32768));
+  }
+  /// `decode_srgb`, in 15 bits.
+  static HWY_INLINE ChannelPairs decoded(ChannelPairs encoded) {
+    ChannelPairs curved = fixed(kDecodeSrgb.back());
+    for (std::size_t power = kDecodeSrgb.size() - 1; power > 0; --power) {
+      curved = hn::MulFixedPoint15(curved, encoded) + fixed(kDecodeSrgb[power - 1]);
+    }
+    return hn::IfThenElse(encoded < fixed(0.04045F),
+                          hn::MulFixedPoint15(encoded, fixed(1 / 12.92F)), curved);
+  }
+};
+
+template <class Read>
+HWY_INLINE Texels filter(const Mipmaps::Column* columns, const Taps& taps, Read read) {
   const Vec4s texels = gather_vec4s(columns, taps.columns.values.data());
-  const Texels left = mix(split_channels(texels.x), split_channels(texels.y), taps.toward_lower);
-  const Texels right = mix(split_channels(texels.z), split_channels(texels.w), taps.toward_lower);
+  const Texels left = mix(read(texels.x), read(texels.y), taps.toward_lower);
+  const Texels right = mix(read(texels.z), read(texels.w), taps.toward_lower);
   return mix(left, right, taps.toward_right);
 }
 
-/// Gives RGBA8 words for at most `Most` vectors of points.
-template <std::size_t Most>
-HWY_NOINLINE void sample_texture(const TextureMap& map,
-                                 const std::array<TexturePoint, Most>& points, int count,
-                                 std::array<Ints, Most>& colors) {
+template <std::size_t Most, class Read>
+HWY_INLINE void filter_levels(const BoundMap& bound, const std::array<TexturePoint, Most>& points,
+                              int count, Read read, std::array<Texels, Most>& texels) {
   std::array<TextureLookup, Most> lookups;
   Ints between_levels = ints(0);
   for (int i = 0; i < count; ++i) {
-    lookups[i] = look_up(map, points[i]);
+    lookups[i] = look_up(bound, points[i]);
     between_levels = between_levels | (lookups[i].detail & ints(255));
   }
 
   std::array<Taps, Most> all_taps;
-  std::array<Texels, Most> texels;
-  const Mipmaps::Column* columns = mipmaps_of(*map.texture).columns().data();
-  for (int i = 0; i < count; ++i) find_taps(map, lookups[i], false, all_taps[i]);
-  for (int i = 0; i < count; ++i) texels[i] = filter(columns, all_taps[i]);
-  if (any(between_levels > ints(0))) {
-    for (int i = 0; i < count; ++i) find_taps(map, lookups[i], true, all_taps[i]);
-    for (int i = 0; i < count; ++i) {
-      texels[i] = mix(texels[i], filter(columns, all_taps[i]), weight_from(lookups[i].detail));
-    }
+  const Mipmaps::Column* columns = bound.mipmaps->columns().data();
+  for (int i = 0; i < count; ++i) find_taps(bound, lookups[i], false, all_taps[i]);
+  for (int i = 0; i < count; ++i) texels[i] = filter(columns, all_taps[i], read);
+  if (!any(between_levels > ints(0))) return;
+  for (int i = 0; i < count; ++i) find_taps(bound, lookups[i], true, all_taps[i]);
+  for (int i = 0; i < count; ++i) {
+    texels[i] = mix(texels[i], filter(columns, all_taps[i], read), weight_from(lookups[i].detail));
   }
+}
+
+/// Mixes texels as they are stored. Gives RGBA8 words for at most `Most` vectors of points.
+template <std::size_t Most>
+HWY_NOINLINE void sample_texture(const BoundMap& bound,
+                                 const std::array<TexturePoint, Most>& points, int count,
+                                 std::array<Ints, Most>& colors) {
+  std::array<Texels, Most> texels;
+  filter_levels(bound, points, count, AsStored(), texels);
   for (int i = 0; i < count; ++i) {
     colors[i] = hn::BitCast(kInts, texels[i].red_blue | hn::ShiftLeft<8>(texels[i].green_alpha));
+  }
+}
+
+/// Mixes the light that sRGB texels stand for. Gives channels from 0 to 1.
+template <std::size_t Most>
+HWY_NOINLINE void sample_in_linear_light(const BoundMap& bound,
+                                         const std::array<TexturePoint, Most>& points, int count,
+                                         Vec4s* channels) {
+  std::array<Texels, Most> texels;
+  filter_levels(bound, points, count, AsLight{bound.mipmaps->encoding() == Encoding::srgb}, texels);
+  for (int i = 0; i < count; ++i) {
+    const Ints red_blue = hn::BitCast(kInts, texels[i].red_blue);
+    const Ints green_alpha = hn::BitCast(kInts, texels[i].green_alpha);
+    channels[i] = Vec4s{to_floats(red_blue & ints(0xFFFF)), to_floats(green_alpha & ints(0xFFFF)),
+                        to_floats(top_bits<16>(red_blue)), to_floats(top_bits<16>(green_alpha))} *
+                  floats(1.0F / 32767);
   }
 }
 

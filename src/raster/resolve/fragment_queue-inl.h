@@ -1,29 +1,30 @@
-// Resolves open blocks: finds the distinct primitives among each pixel's samples and layers,
-// shades each once, and blends them by the samples that they cover.
+// Finds the fragments of open blocks: the distinct primitives among each pixel's samples and
+// layers, front to back, each with the samples that it covers.
 
-#if defined(PINHOLE_RASTER_RESOLVE_RESOLVE_SAMPLES_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef PINHOLE_RASTER_RESOLVE_RESOLVE_SAMPLES_INL_H
-#undef PINHOLE_RASTER_RESOLVE_RESOLVE_SAMPLES_INL_H
+#if defined(PINHOLE_RASTER_RESOLVE_FRAGMENT_QUEUE_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef PINHOLE_RASTER_RESOLVE_FRAGMENT_QUEUE_INL_H
+#undef PINHOLE_RASTER_RESOLVE_FRAGMENT_QUEUE_INL_H
 #else
-#define PINHOLE_RASTER_RESOLVE_RESOLVE_SAMPLES_INL_H
+#define PINHOLE_RASTER_RESOLVE_FRAGMENT_QUEUE_INL_H
 #endif
 
 #include "raster/cover/depth-inl.h"
 #include "raster/cover/layers-inl.h"
-#include "raster/resolve/blend-inl.h"
 #include "raster/resolve/spans-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
 
-template <int Samples>
-class SampleResolver {
+/// What becomes of a vector of fragments once it is shaded: it is all of its pixels, or a part.
+enum class Role : std::uint8_t { alone, part, last_part };
+
+/// `Resolver` derives from this. Its `flush` takes the queued fragments, and its `fill_empty` may
+/// deal with a span that shows only the background, and says whether it has.
+template <int Samples, class Resolver>
+class FragmentQueue {
  public:
-  HWY_INLINE SampleResolver(const Tile& tile, BatchShader& shader, const SpanWriter& writer,
-                            Rgba8 background)
-      : tile_(tile), shader_(shader), writer_(writer), background_(background) {
+  HWY_INLINE explicit FragmentQueue(const Tile& tile) : tile_(tile) {
     set_span_shape<kSpanWidth>(pixels_);
-    blender_.reset();
   }
 
   /// Pixels are written as batches fill up, and at the latest by `flush`.
@@ -41,33 +42,21 @@ class SampleResolver {
     }
   }
 
-  HWY_NOINLINE void flush() {
-    shader_.shade(pixels_, records_, colors_);
-    const SpanWriter writer = writer_;
-    PixelBlender<Samples> blender = blender_;
-    for (int i = 0, count = pixels_.count; i < count; ++i) {
-      if (roles_[i] == Role::alone) {
-        writer.write<kSpanWidth>(pixels_.places[i], colors_[i]);
-        continue;
-      }
-      blender.add(colors_[i], samples_[i]);
-      if (roles_[i] == Role::last_part) {
-        writer.write<kSpanWidth>(pixels_.places[i], blender.colors(background_));
-        blender.reset();
-      }
-    }
-    blender_ = blender;
-    pixels_.count = 0;
-  }
-
- private:
+ protected:
   static constexpr int kSpanWidth = 4;
 
+  const Tile& tile_;
+  Pixels pixels_;
+  PixelBatch<Lanes<RecordId>> records_;
+  /// Bit k is sample k of 4, or sample k / 4 + k % 4 · 4 of 16.
+  PixelBatch<Ints> samples_;
+  PixelBatch<Role> roles_;
+
+ private:
   /// The records of a span's samples, in the tile's order or one vector a sample.
   using SpanRecords = std::array<Ints, Samples>;
 
-  /// What becomes of a vector of fragments once it is shaded.
-  enum class Role : std::uint8_t { alone, part, last_part };
+  HWY_INLINE Resolver& resolver() { return static_cast<Resolver&>(*this); }
 
   /// Where the n-th sample lies of the span at a block's pixel (x, y), counting row by row.
   static constexpr int offset_from(int x, int y, int sample) {
@@ -86,9 +75,7 @@ class SampleResolver {
       records[part] = load(&tile_.opaque.record[offsets[part]]);
       any_bits = any_bits | records[part];
     }
-    if (!layered && all(any_bits == ints(kNoRecord))) {
-      return writer_.write<kSpanWidth>(x, y, ints(std::bit_cast<std::int32_t>(background_)));
-    }
+    if (!layered && all(any_bits == ints(kNoRecord)) && resolver().fill_empty(x, y)) return;
     const bool whole = queue_records<false>(records, place);
     roles_[pixels_.count - 1] = whole && !layered ? Role::alone : Role::last_part;
   }
@@ -158,24 +145,13 @@ class SampleResolver {
   }
 
   HWY_INLINE void queue(Ints records, Ints samples, SpanOrigin place) {
-    if (HWY_UNLIKELY(pixels_.count == kBatchSize)) flush();
+    if (HWY_UNLIKELY(pixels_.count == kBatchSize)) resolver().flush();
     const int i = pixels_.count++;
     pixels_.places[i] = place;
     records_[i].set(records);
     samples_[i] = samples;
     roles_[i] = Role::part;
   }
-
-  const Tile& tile_;
-  BatchShader& shader_;
-  SpanWriter writer_;
-  Rgba8 background_;
-  Pixels pixels_;
-  PixelBatch<Lanes<RecordId>> records_;
-  PixelBatch<Ints> samples_;
-  PixelBatch<Role> roles_;
-  PixelBatch<Ints> colors_;
-  PixelBlender<Samples> blender_;
 };
 
 }  // namespace pinhole::HWY_NAMESPACE

@@ -1,0 +1,82 @@
+// The light of the environment, and how much of it reaches a point.
+
+#if defined(PINHOLE_RASTER_PHYSICAL_ENVIRONMENT_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef PINHOLE_RASTER_PHYSICAL_ENVIRONMENT_INL_H
+#undef PINHOLE_RASTER_PHYSICAL_ENVIRONMENT_INL_H
+#else
+#define PINHOLE_RASTER_PHYSICAL_ENVIRONMENT_INL_H
+#endif
+
+#include "raster/shade/shadow-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace pinhole::HWY_NAMESPACE {
+
+/// What a surface of some roughness reflects from round a unit direction in light space.
+HWY_NOINLINE inline Vec3s environment_light(const Lights& lights, const Vec3s& direction,
+                                            Floats roughness) {
+  if (lights.environment == nullptr) return thrice(floats(0));
+  const auto& rows = lights.environment_rows;
+  const Vec3s way{dot(broadcast(rows[0]), direction), dot(broadcast(rows[1]), direction),
+                  dot(broadcast(rows[2]), direction)};
+  const Floats u = turns_to(way.z, way.x) + floats(0.5F);
+  const Floats v = turns_to(hn::Sqrt(square(way.x) + square(way.z)), way.y) * floats(2);
+  const Floats level = roughness * floats(Environment::Data::kLevels - 1);
+  return xyz(sample_levels(lights.environment->levels, level, u, v)) *
+         floats(lights.environment_intensity);
+}
+
+/// The shares of the environment that nothing hides from a point.
+struct SkyVisibility {
+  Floats diffuse;   ///< Of the light on a matte surface.
+  Floats specular;  ///< Of the light round the mirror direction.
+  Floats open;      ///< Of the sky itself, bright or dark.
+};
+
+/// A weighted mean that is 1 without any weight.
+struct Visible {
+  Floats all = floats(1e-20F);
+  Floats hidden = floats(0);
+
+  HWY_INLINE void add(Floats weight, Floats shade) {
+    all = all + weight;
+    hidden = hidden + weight * shade;
+  }
+  HWY_INLINE Floats share() const { return floats(1) - hidden / all; }
+};
+
+/// These are ratios of sums over the sky's patches, so the few directions show in the shadows
+/// alone: a point in the open gets exactly the prefiltered light.
+HWY_NOINLINE inline SkyVisibility sky_visibility(std::span<const SkyShadow> sky,
+                                                 const Vec3s& position, const Vec3s& normal,
+                                                 const Vec3s& mirrored, Floats roughness) {
+  // Even a mirror's lobe must span a few patches.
+  const Floats tightness = lerp(floats(4), floats(1), roughness);
+  Visible diffuse, specular, open;
+  for (const SkyShadow& shadow : sky) {
+    const Vec3s to_patch = broadcast(shadow.patch.direction);
+    const Floats cosine = at_least(dot(normal, to_patch), 0);
+    if (!any(where(cosine > floats(0)))) continue;
+    const Floats shade = shade_from<false>(shadow.view, position, normal, to_patch);
+    const Floats lobe = saturate(floats(1) + (dot(mirrored, to_patch) - floats(1)) * tightness);
+    const Floats arriving = cosine * floats(shadow.patch.power);
+    diffuse.add(arriving, shade);
+    specular.add(arriving * (square(lobe) + floats(1e-3F)), shade);
+    open.add(cosine * floats(shadow.patch.solid_angle), shade);
+  }
+  return {diffuse.share(), specular.share(), open.share()};
+}
+
+/// The light that comes from whatever hides the sky. It is taken to have the surface's own albedo
+/// and to be as enclosed, which gives a geometric series of bounces. A white hollow loses nothing.
+HWY_INLINE Vec3s bounced_light(const Lights& lights, const Vec3s& albedo, Floats open) {
+  open = at_least(open, 0.05F);
+  const Vec3s kept = clamp(albedo, 0, 1);
+  return product(broadcast(lights.mean_light),
+                 quotient(kept * open, thrice(floats(1)) - kept * (floats(1) - open)));
+}
+
+}  // namespace pinhole::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

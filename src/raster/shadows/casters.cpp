@@ -1,0 +1,124 @@
+#include "raster/shadows/casters.hpp"
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+
+#include "base/matrices.hpp"
+#include "mesh/mesh_cache.hpp"
+#include "raster/face_source.hpp"
+
+namespace pinhole {
+namespace {
+
+bool casts(const Draw& draw) {
+  const Material& material = *draw.surface.material;
+  const bool is_glass = draw.surface.shading == Shading::physical && material.transmission > 0.5F &&
+                        !material.maps.contains(MapSlot::transmission);
+  return draw.fill && has_faces(draw) && draw.surface.color.a >= 0.5F && !is_glass;
+}
+
+glm::dvec3 corner_of(const Draw& draw, int corner) {
+  const glm::dvec4 point = draw.world_from_mesh * glm::dvec4(draw.mesh->bounds().corner(corner), 1);
+  return glm::dvec3(point) / point.w;
+}
+
+Box box_of(const Draw& draw) {
+  Box box;
+  for (int corner = 0; corner < 8; ++corner) box.add(corner_of(draw, corner));
+  return box;
+}
+
+/// The plane of a draw whose box is a sheet or a slab, with a unit normal, and half its thickness.
+std::optional<std::pair<glm::dvec4, double>> slab_of(const Draw& draw) {
+  constexpr double kThin = 0.05;
+  const glm::dvec3 origin = corner_of(draw, 0);
+  std::array sides{corner_of(draw, 1) - origin, corner_of(draw, 2) - origin,
+                   corner_of(draw, 4) - origin};
+  std::ranges::sort(sides, {}, [](const glm::dvec3& side) { return glm::length(side); });
+  if (!(glm::length(sides[0]) < kThin * glm::length(sides[1]))) return std::nullopt;
+  const glm::dvec3 normal = glm::normalize(glm::cross(sides[1], sides[2]));
+  return {
+      {glm::dvec4(normal, -glm::dot(normal, origin + sides[0] / 2.0)), glm::length(sides[0]) / 2}};
+}
+
+}  // namespace
+
+bool Casters::take(const DrawList& list) {
+  std::vector<Key> keys;
+  std::vector<std::pair<std::size_t, Material>> cut_outs;
+  objects_.clear();
+  const Material* last_material = nullptr;
+  for (const Draw& draw : list.draws) {
+    if (!casts(draw)) continue;
+    const Material* material = has_alpha(draw) ? draw.surface.material : &plain_material();
+    if (material != std::exchange(last_material, material))
+      cut_outs.emplace_back(keys.size(), *material);
+    // The mesh's own alpha is ignored where its material says so.
+    const bool is_solid = material == &plain_material();
+    const float opacity =
+        is_solid && !draw.mesh->has_translucent_colors() ? 1 : draw.surface.color.a;
+    keys.push_back({draw.mesh->cache().serial(), draw.world_from_mesh, opacity});
+    objects_.push_back(
+        {.mesh = draw.mesh,
+         .world_from_mesh = draw.world_from_mesh,
+         .surface = {.color = {1, 1, 1, opacity}, .material = draw.surface.material}});
+  }
+  set_floors_apart();
+
+  constexpr std::size_t kMostOutlined = 64;
+  bounds_ = {};
+  outline_.clear();
+  for (const Draw& draw : objects_) {
+    bounds_.add(box_of(draw));
+    for (int corner = 0; corner < 8 && objects_.size() <= kMostOutlined; ++corner) {
+      outline_.push_back(corner_of(draw, corner));
+    }
+  }
+  for (int corner = 0; corner < 8 && objects_.size() > kMostOutlined; ++corner) {
+    outline_.push_back(bounds_.corner(corner));
+  }
+  bounds_with_floors_ = bounds_;
+  for (const Floor& floor : floors_) bounds_with_floors_.add(box_of(floor.draw));
+  if (!std::isnormal(glm::length(bounds_.extent()))) objects_.clear();
+
+  const bool are_same = keys == keys_ && cut_outs == cut_outs_;
+  keys_ = std::move(keys);
+  cut_outs_ = std::move(cut_outs);
+  return are_same;
+}
+
+void Casters::set_floors_apart() {
+  constexpr std::size_t kMostFloors = 3;
+  constexpr std::size_t kMostTriangles = 12;
+  const auto width = [](const Draw& draw) { return glm::length(box_of(draw).extent()); };
+  floors_.clear();
+  while (objects_.size() > 1 && floors_.size() < kMostFloors) {
+    const auto widest = std::ranges::max_element(objects_, {}, width);
+    const auto slab = slab_of(*widest);
+    // With any relief of its own, it has to shade itself.
+    if (!slab || (slab->second > 0 && widest->mesh->data().triangles.size() > kMostTriangles))
+      return;
+    double low = 0;
+    double high = 0;
+    for (const Draw& draw : objects_) {
+      for (int corner = 0; corner < 8; ++corner) {
+        const double height = glm::dot(slab->first, glm::dvec4(corner_of(draw, corner), 1));
+        low = std::min(low, height);
+        high = std::max(high, height);
+      }
+    }
+    // The boxes of objects that stand on it may reach a little below.
+    if (std::min(high, -low) > slab->second + 0.3 * std::max(high, -low)) return;
+    floors_.push_back({*widest, high > -low ? slab->first : -slab->first});
+    objects_.erase(widest);
+  }
+}
+
+void Casters::list_for(const glm::dvec4& light, std::vector<Draw>& draws) const {
+  draws = objects_;
+  for (const Floor& floor : floors_) {
+    if (glm::dot(floor.plane, light) < 0) draws.push_back(floor.draw);
+  }
+}
+
+}  // namespace pinhole

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <vector>
+
+#include "pipeline/draw_list.hpp"
+
+namespace pinhole {
+
+/// The faces of a list that stop light: those at least half opaque, unless they are glass.
+class Casters {
+ public:
+  /// Returns whether they are what they were before, so that their shadows still hold.
+  bool take(const DrawList& list);
+
+  bool empty() const { return objects_.empty(); }
+  /// Points round all but the floors.
+  const std::vector<glm::dvec3>& outline() const { return outline_; }
+  const Box& bounds() const { return bounds_; }  ///< Of that outline.
+  const Box& bounds_with_floors() const { return bounds_with_floors_; }
+
+  /// The draws that can stand between the rest and a light at `light`, which has a w of 0 if it is
+  /// a direction.
+  void list_for(const glm::dvec4& light, std::vector<Draw>& draws) const;
+
+ private:
+  /// A flat draw, wider than all else, with all else on one side. It only receives the shadows of
+  /// the rest, so a map need not spend its texels on it.
+  struct Floor {
+    Draw draw;
+    glm::dvec4 plane;  ///< Positive on the side of the rest.
+  };
+  struct Key {
+    std::uint64_t mesh;
+    glm::dmat4 world_from_mesh;
+    float opacity;
+    bool operator==(const Key&) const = default;
+  };
+
+  void set_floors_apart();
+
+  std::vector<Draw> objects_;
+  std::vector<Floor> floors_;
+  std::vector<glm::dvec3> outline_;
+  Box bounds_;
+  Box bounds_with_floors_;
+  std::vector<Key> keys_;
+  /// With their places among the keys. Copies, which keep their textures from being replaced.
+  std::vector<std::pair<std::size_t, Material>> cut_outs_;
+};
+
+}  // namespace pinhole
