@@ -12,18 +12,19 @@ namespace {
 Rgba8 lit_color(const Frame& frame, const Shader& shader, const DrawState& state, glm::vec3 normal,
                 glm::vec3 position, const Color& color) {
   using namespace HWY_NAMESPACE;
-  Triple facing{};
-  Triple place{};
-  for (std::size_t row = 0; row < 3; ++row) {
-    const Triple& turn = state.normal_rows[row];
+  glm::vec3 facing(0);
+  glm::vec3 place(0);
+  for (int row = 0; row < 3; ++row) {
+    const auto& turn = state.normal_rows[row];
     facing[row] = glm::dot(glm::vec3(turn[0], turn[1], turn[2]), normal);
     place[row] =
         static_cast<float>(glm::dot(as_vector(state.position_rows[row]), glm::dvec4(position, 1)));
   }
-  const LampLight light = light_at(frame, shader, normalize(broadcast(facing)), broadcast(place));
-  const Triple albedo{decode_srgb(color.r), decode_srgb(color.g), decode_srgb(color.b)};
-  const Vectors radiance =
-      product(broadcast(albedo), light.diffuse) + light.specular + broadcast(shader.emissive);
+  const LampLight light =
+      light_at<false>(frame, *shader.material, normalize(broadcast(facing)), broadcast(place));
+  const glm::vec3 albedo{decode_srgb(color.r), decode_srgb(color.g), decode_srgb(color.b)};
+  const Vec3s radiance = product(broadcast(albedo), light.diffuse) + light.specular +
+                         broadcast(shader.material->emissive);
   return std::bit_cast<Rgba8>(hn::GetLane(pack_levels(encoded(radiance, floats(255 * color.a)))));
 }
 
@@ -48,7 +49,9 @@ Rgba8 face_color(const Frame& frame, std::size_t draw, std::size_t triangle, boo
            (as_vec4(mesh.colors[c]) - first) * shares.z;
   }
   if (!mesh.triangle_colors.empty()) tint *= as_vec4(mesh.triangle_colors[triangle]);
-  if (shader.cuts_alpha) tint.a = tint.a >= shader.alpha_cutoff ? 1 : 0;
+  if (const auto cutoff = surface.material->alpha_cutoff; cutoff && shader.material != nullptr) {
+    tint.a = tint.a >= *cutoff ? 1 : 0;
+  }
   const Color color = surface.color * Color{tint.r, tint.g, tint.b, tint.a};
   if (!shader.lit) return to_rgba8(color);
 

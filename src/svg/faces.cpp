@@ -157,7 +157,7 @@ bool needs_picture(const Frame& frame, std::size_t draw) {
   }
   const Draw& drawn = frame.list->draws[draw];
   const Shading shading = drawn.surface.shading;
-  return shading == Shading::physical || frame.shaders[faces_of(frame, draw).shader].has_uvs() ||
+  return shading == Shading::physical || frame.shaders[faces_of(frame, draw).shader].has_uvs ||
          (shading == Shading::smooth && !corner_normals(*drawn.mesh, shading).faceted);
 }
 

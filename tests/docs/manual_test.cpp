@@ -44,7 +44,8 @@ std::string without_indents(const std::string& text) {
 }  // namespace
 
 TEST_CASE("every block of the manual is in a language that is tested, or known not to be") {
-  const std::set<std::string> known{"sh", "json", "cpp", "cmake", "console", "text", "yaml"};
+  const std::set<std::string> known{"sh",   "json", "cpp",  "cmake", "console",
+                                    "text", "yaml", "toml", "python"};
   for (const Page& page : read_manual()) {
     for (const CodeBlock& block : page.blocks) {
       CHECK_MESSAGE(known.contains(block.language), place_of(page, block));

@@ -1,30 +1,15 @@
 #include "raster/bin/bin_draw.hpp"
 
-#include <algorithm>
-
 #include "base/parallel.hpp"
 #include "raster/bin/bin_clusters.hpp"
 #include "raster/bin/bin_marks.hpp"
+#include "strokes/point_marks.hpp"
 #include "strokes/stroke_marks.hpp"
 
 namespace pinhole {
 namespace {
 
 constexpr std::size_t kClustersPerTask = 32 * kPacketSize;
-
-/// How a hidden line is drawn: in dashes of four widths and gaps of three, or at half the width if
-/// it has dashes already. Either way it lies within the visible line.
-Stroke hidden_style(const Stroke& stroke, double pixel_scale) {
-  Stroke hidden = stroke;
-  if (std::ranges::any_of(stroke.dash, [](double length) { return length > 0; })) {
-    hidden.width /= 2;
-  } else {
-    const double unit = std::max(stroke.width, pixel_scale);
-    hidden.dash = {4 * unit, 3 * unit};
-    hidden.cap = Cap::butt;
-  }
-  return hidden;
-}
 
 void bin_stroke(Simd simd, const Frame& frame, std::uint32_t index, const Stroke& stroke,
                 bool over_everything, const LocalBins& local_bins) {
@@ -59,6 +44,15 @@ void bin_draw(Simd simd, const Frame& frame, std::uint32_t draw, const LocalBins
     bin_all(*frame.face_sources[sources.faces].clusters, Run::Kind::triangles);
   }
   if (sources.points != nullptr) bin_all(*sources.points, Run::Kind::points);
+  if (const std::optional<Points>& points = frame.list->draws[draw].points;
+      points && points->shape == PointShape::round) {
+    const DrawState& state = frame.states[draw];
+    point_marks(*frame.list, frame.list->draws[draw], *points, state.clip_from_mesh,
+                state.point_lift, [&](std::span<const Mark> marks) {
+                  bin_marks(simd, marks, sources.first_point, state.translucent_points,
+                            local_bins());
+                });
+  }
 
   if (const std::optional<Stroke>& stroke = frame.list->draws[draw].stroke) {
     // Passes hold true depths, so nothing is raised in them.
@@ -67,7 +61,7 @@ void bin_draw(Simd simd, const Frame& frame, std::uint32_t draw, const LocalBins
     bin_stroke(simd, frame, draw, *stroke, ignores_depth && frame.shows_color(), local_bins);
     if (stroke->hidden == Hidden::dashed && frame.shows_color()) {
       // The dashes go over everything; where the line is visible they vanish in it.
-      bin_stroke(simd, frame, draw, hidden_style(*stroke, frame.list->pixel_scale), true,
+      bin_stroke(simd, frame, draw, stroke_where_hidden(*stroke, frame.list->pixel_scale), true,
                  local_bins);
     }
   }

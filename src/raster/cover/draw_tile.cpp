@@ -176,16 +176,14 @@ class TileDrawer {
     opaque.farthest.fill(kNoDepth);
   }
 
-  /// Each stroke is drawn alone as if opaque, and then becomes one layer.
+  /// Each stroke, and each round point, is drawn alone as if opaque, and then becomes one layer.
   void draw_translucent_strokes(std::span<const Mark> marks) {
     while (!marks.empty() && fits()) {
       const auto order = static_cast<Order>(marks.front().sequence);
-      const Order first_segment = std::prev(std::ranges::upper_bound(frame_.sources, order, {},
-                                                                     &DrawSources::first_segment))
-                                      ->first_segment;
-      const auto end = std::ranges::find_if(marks, [&](const Mark& mark) {
-        return static_cast<Order>(mark.sequence) < first_segment;
-      });
+      const DrawSources& sources = frame_.sources[frame_.draw_of(order)];
+      const Order first = order >= sources.first_point ? order : sources.first_segment;
+      const auto end = std::ranges::find_if(
+          marks, [&](const Mark& mark) { return static_cast<Order>(mark.sequence) < first; });
       clear(tile_.alone);
       draw_opaque({marks.begin(), end}, tile_.alone);
       const LayerTarget layers = target<LayerTarget>();

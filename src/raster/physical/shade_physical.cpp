@@ -1,6 +1,7 @@
 #include "raster/physical/shade_physical.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/parallel.hpp"
 #include "simd/kernels.hpp"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <glm/geometric.hpp>
+#include <utility>
 
 #include "base/matrices.hpp"
 #include "mesh/mesh_cache.hpp"

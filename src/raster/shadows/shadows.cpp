@@ -5,6 +5,7 @@
 #include <glm/matrix.hpp>
 #include <mutex>
 #include <numbers>
+#include <utility>
 
 #include "base/parallel.hpp"
 #include "base/portable_math.hpp"
