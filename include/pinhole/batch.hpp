@@ -64,6 +64,8 @@ struct Inputs {
   std::vector<std::filesystem::path> roots = {};
   /// Can claim, by its name, a JSON file in a folder that does not look like a scene.
   std::function<bool(const std::string& name)> was_a_scene = {};
+  /// Can keep, by its name, a model in a folder as an input though a scene refers to it.
+  std::function<bool(const std::string& name)> stands_alone = {};
 };
 
 /// One picture, or one animation, of one scene or model.

@@ -120,8 +120,10 @@ void drop_bystanders(std::vector<Candidate>& candidates, const Inputs& inputs,
   }
   std::erase_if(candidates, [&](const Candidate& candidate) {
     const fs::path& input = candidate.job.input;
-    return candidate.is_other_json || (candidate.is_from_folder && is_model_file(input) &&
-                                       referred.contains(real_path(input)));
+    return candidate.is_other_json ||
+           (candidate.is_from_folder && is_model_file(input) &&
+            referred.contains(real_path(input)) &&
+            !(inputs.stands_alone && inputs.stands_alone(candidate.job.name)));
   });
 }
 

@@ -30,6 +30,7 @@ class Configuration {
   /// The command line alone.
   void apply_typed(const std::vector<Option>& options) const;
 
+  const GivenOptions& typed() const { return typed_; }
   bool is_typed(std::string_view key) const;
   /// The file's `inputs` for this command, whether or not the command line replaces them.
   std::vector<std::filesystem::path> file_inputs() const;
