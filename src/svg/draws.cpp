@@ -25,6 +25,10 @@ std::optional<double> level_of(const Draw& draw, const ClipRows<float>& rows) {
   return w > 0 ? static_cast<float>(glm::dot(as_vector(rows.depth), point) / w) : 0;
 }
 
+bool is_over_everything(const Draw& draw, const Stroke& stroke) {
+  return stroke.hidden == Hidden::show || draw.depth_test == DepthTest::always;
+}
+
 class DrawsWriter {
  public:
   DrawsWriter(const DrawList& list, std::string& out)
@@ -141,11 +145,9 @@ class DrawsWriter {
       if (draw.stroke && (is_canvas_ || draw.stroke->hidden != Hidden::show)) {
         write_stroke(lines_of(draw, *draw.stroke), *draw.stroke, out_);
       }
-      std::vector<StyledPoint> points;
-      visit_points(draw, [&](const StyledPoint& point) { points.push_back(point); });
-      write_points(points, is_canvas_, out_);
+      write_all_points(draw);
     }
-    if (!is_canvas_) write_shown_lines();
+    if (!is_canvas_) write_what_ignores_depth();
   }
 
   void write_by_depth(bool hides_seams) {
@@ -155,13 +157,14 @@ class DrawsWriter {
     std::string hidden_lines;
     for (std::uint32_t index = 0; index < list_.draws.size(); ++index) {
       const Draw& draw = list_.draws[index];
-      if (draw.stroke && draw.stroke->hidden != Hidden::show) {
+      if (draw.stroke && !is_over_everything(draw, *draw.stroke)) {
         const Stroke& stroke = *draw.stroke;
         LineParts parts = divide_lines(lines_of(draw, stroke), stroke, index, occluders);
         write_hidden_lines(index, parts.clear, occluders, hidden_lines);
         veiled.strokes.push_back({&stroke, std::move(parts.veiled)});
         clear.strokes.push_back({&stroke, std::move(parts.clear)});
       }
+      if (draw.depth_test == DepthTest::always) continue;
       visit_points(draw, [&](StyledPoint point) {
         point.point.depth += frame_.states[index].point_lift;
         const glm::dvec3 at(point.point.position, point.point.depth);
@@ -176,7 +179,7 @@ class DrawsWriter {
     write_translucent_fills(faces_, occluders, out_);
     write_layer(clear);
     out_ += hidden_lines;
-    write_shown_lines();
+    write_what_ignores_depth();
   }
 
   /// What lies behind the translucent faces, or what does not.
@@ -196,10 +199,12 @@ class DrawsWriter {
     write_points(layer.points, false, out_);
   }
 
-  void write_shown_lines() {
+  void write_what_ignores_depth() {
     for (const Draw& draw : list_.draws) {
-      if (!draw.stroke || draw.stroke->hidden != Hidden::show) continue;
-      write_stroke(lines_of(draw, *draw.stroke), *draw.stroke, out_);
+      if (draw.stroke && is_over_everything(draw, *draw.stroke)) {
+        write_stroke(lines_of(draw, *draw.stroke), *draw.stroke, out_);
+      }
+      if (draw.depth_test == DepthTest::always) write_all_points(draw);
     }
   }
 
@@ -211,6 +216,12 @@ class DrawsWriter {
     CentreLines hidden = divide_lines(lines_of(draw, dashed), dashed, index, occluders).hidden;
     if (draw.stroke->dash.empty()) drop_doubled_lines(hidden, visible);
     write_stroke(hidden, dashed, out);
+  }
+
+  void write_all_points(const Draw& draw) {
+    std::vector<StyledPoint> points;
+    visit_points(draw, [&](const StyledPoint& point) { points.push_back(point); });
+    write_points(points, is_canvas_, out_);
   }
 
   template <class Visit>

@@ -29,7 +29,9 @@ bool color_varies(const Frame& frame, std::size_t draw) {
 /// A guess where a texture or the mesh's colours have a say.
 float opacity_in_picture(const Frame& frame, std::size_t draw) {
   if (frame.states[draw].only_hides) return 1;
-  return frame.list->draws[draw].surface.color.a * (faces_of(frame, draw).has_alpha ? 0.6F : 1);
+  const Surface& surface = frame.list->draws[draw].surface;
+  const bool is_glass = surface.shading == Shading::physical && surface.material->transmission > 0;
+  return surface.color.a * (faces_of(frame, draw).has_alpha || is_glass ? 0.6F : 1);
 }
 
 class FaceCollector {

@@ -11,6 +11,8 @@ constexpr double kOverhang = 1.0 / 512;
 /// A line is on a face, not behind it, if it would be so this many pixels to one side.
 constexpr double kLineSlack = 1.0 / 32;
 
+constexpr double kNearest = 1e300;
+
 /// Depths as close as this are equal but for their rounding to floats.
 double rounding_of(double depth) {
   return 0x1p-20 * std::abs(depth) + 1e-30;
@@ -34,8 +36,13 @@ Occluders::Occluders(const Frame& frame, std::span<const Face> faces)
   for (const Face& face : faces) {
     boxes.push_back(ScreenBox::round(face.corners, kOverhang));
     boxes.back().max.z += rounding_of(boxes.back().max.z);
+    if (ignores_depth(face)) boxes.back().max.z = kNearest;
   }
   tree_ = BoxTree(boxes);
+}
+
+bool Occluders::ignores_depth(const Face& face) const {
+  return frame_->list->draws[face.draw].depth_test == DepthTest::always;
 }
 
 bool Occluders::wins_tie(std::uint32_t draw, std::uint32_t other_draw, bool is_later) const {
@@ -69,6 +76,7 @@ Occluders::Cover Occluders::cover(glm::dvec3 from, glm::dvec3 to, std::uint32_t 
         wins_tie(face.draw, draw, face.draw > draw)) {
       margin = -rounding_of(face.corners[0].z);
     }
+    if (ignores_depth(face) && (face.draw > draw || !face.is_opaque())) margin = -kNearest;
     behind.keep_positive(face.depth_at(from) - margin - from.z, face.depth_at(to) - margin - to.z);
     (face.is_opaque() ? cover.hidden : cover.veiled).add(behind);
     return !cover.hidden.is_whole();
@@ -110,7 +118,13 @@ std::vector<Cutter> Occluders::in_front_of(
     const double noise =
         rounding_of(back.corners[0].z) + kOverhang * (steepness(front) + steepness(back));
     const double margin = wins_tie(front.draw, back.draw, index > face) ? noise : -noise;
-    const double lead = margin + sunk - sinking(*frame_, front);
+    double lead = margin + sunk - sinking(*frame_, front);
+    // A face that ignores depth covers those before it, and a translucent one covers all others.
+    const auto rank = [&](const Face& one, std::uint32_t at) {
+      return std::pair(ignores_depth(one) && !one.is_opaque(), at);
+    };
+    const bool comes_after = rank(front, index) > rank(back, face);
+    if (ignores_depth(comes_after ? front : back)) lead = comes_after ? kNearest : -kNearest;
     const glm::dvec3 origin = back.corners[0];
     const Cutter cutter(front, {origin, front.depth_per_pixel - back.depth_per_pixel,
                                 front.depth_at(origin) + lead - origin.z});

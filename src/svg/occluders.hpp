@@ -31,6 +31,7 @@ class Occluders {
                                   const std::function<bool(std::uint32_t)>& matters) const;
 
  private:
+  bool ignores_depth(const Face& face) const;
   bool wins_tie(std::uint32_t draw, std::uint32_t other_draw, bool is_later) const;
 
   const Frame* frame_;

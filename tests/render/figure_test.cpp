@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "pinhole/error.hpp"
 #include "pinhole/text.hpp"
 #include "render/frame_renderer.hpp"
 #include "support/draw_lists.hpp"
@@ -96,7 +97,7 @@ TEST_CASE("an arrow from behind the camera keeps its head, and one that ends the
 }
 
 TEST_CASE("round points are discs") {
-  for (const RendererKind renderer : {RendererKind::canvas}) {
+  for (const RendererKind renderer : kRenderers) {
     DrawList list = pixel_space({40, 40}, 16);
     list.renderer = renderer;
     add_draw(list, {.positions = {{20.3, 19.6, 0}}}).points =
@@ -144,6 +145,43 @@ TEST_CASE("panels lie over the draws, and the screen layer over the panels") {
     CHECK(image.at(39, 5) == kPaper);
     CHECK(image.at(10, 20) == Rgba8{0, 0, 255, 255});
   }
+}
+
+TEST_CASE("passes and the probe find what a panel shows") {
+  const auto square = [](Size size, float side, std::uint16_t id) {
+    DrawList list = pixel_space(size);
+    add_draw(list,
+             {.positions = {{0, 0, 1}, {side, 0, 1}, {side, side, 1}, {0, side, 1}},
+              .triangles = {{0, 1, 2}, {0, 2, 3}}},
+             {1, 0, 0, 1})
+        .id = id;
+    return list;
+  };
+  DrawList list = square({60, 60}, 60, 1);
+  list.panels = {{{10, 10}, square({20, 20}, 10, 2)}, {{40, 40}, square({30, 30}, 10, 3)}};
+  list.panels[1].list.background.a = 0;
+  list.labels = {{"█", {45, 45, 0}, {}, {8}}};
+
+  FrameRenderer renderer;
+  Image image;
+  Passes passes;
+  renderer.render(list, image, {.id = true}, passes);
+  const auto id_on_diagonal = [&](std::size_t k) { return passes.id[61 * k]; };
+  CHECK(std::array<int, 5>{id_on_diagonal(5), id_on_diagonal(15), id_on_diagonal(25),
+                           id_on_diagonal(45), id_on_diagonal(55)} == std::array{1, 2, 0, 3, 1});
+  CHECK(passes.depth.empty());
+
+  const FrameProbe under_label = renderer.probe(list, {45, 45});
+  CHECK(under_label.list == &list.panels[1].list);
+  CHECK(under_label.corner == glm::ivec2(40, 40));
+  CHECK(under_label.pixel.color == Rgba8{255, 0, 0, 255});
+  CHECK(under_label.color == kInk);
+  CHECK(under_label.under_label);
+  CHECK(renderer.probe(list, {55, 55}).list == &list);
+  CHECK(!renderer.probe(list, {55, 55}).under_label);
+  CHECK_THROWS_AS(renderer.probe(list, {60, 0}), Error);
+  list.renderer = RendererKind::canvas;
+  CHECK_THROWS_AS(renderer.render(list, image, {.id = true}, passes), Error);
 }
 
 }  // namespace pinhole::test
