@@ -13,7 +13,7 @@ namespace pinhole {
 namespace {
 
 /// A ring ends this many of its octave's pixels from the centre.
-constexpr double kRingPixels = 4;
+constexpr double kRingPixels = 7;
 
 /// The part of a lobe that one octave sums. Angles are held as 1 − cosine.
 struct Ring {

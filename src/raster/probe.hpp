@@ -46,8 +46,6 @@ struct ProbedPixel {
 struct SampleOwner {
   glm::dvec2 position{0};
   std::optional<PrimitiveId> primitive;  ///< Unset for the background.
-  /// As shaded at the pixel's centre. Transparent for the background, and for a linear shader.
-  Rgba8 color{};
 };
 
 }  // namespace pinhole

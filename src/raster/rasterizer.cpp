@@ -85,9 +85,7 @@ std::vector<SampleOwner> Rasterizer::sample_owners(const DrawList& list, glm::iv
     const int pixel = k / list.samples;
     owners[k].position = sample_position(
         frame.grid, corner + glm::ivec2(pixel % size.width, pixel / size.width), k % list.samples);
-    if (shown[k].empty()) continue;
-    owners[k].primitive = shown[k].front().primitive;
-    owners[k].color = shown[k].front().color;
+    if (!shown[k].empty()) owners[k].primitive = shown[k].front().primitive;
   }
   return owners;
 }

@@ -101,7 +101,8 @@ TEST_CASE("a Radiance file that is damaged or huge is refused by its cause") {
     } catch (const Error& error) {
       message = error.what();
     }
-    CHECK_MESSAGE(message.find(cause) != std::string::npos, cause, ": ", message);
+    INFO(message);
+    CHECK(message.find(cause) != std::string::npos);
   }
   CHECK_THROWS_AS(Environment({{1, 1}, {glm::vec3(1, std::nanf(""), 1)}}), Error);
 }

@@ -159,7 +159,7 @@ void write_passes(const PassTarget& target, Tile& tile) {
   for (int block = 0; block < kTileBlocks; ++block) writer.write_block(block);
 }
 
-std::vector<SampleEntry> entries_at(const Frame& frame, Tile& tile, int x, int y, int sample) {
+std::vector<SampleEntry> entries_at(Tile& tile, int x, int y, int sample) {
   const SampleGrid& grid = *tile.grid;
   const int column = x >> grid.cell_width_bits;
   const int row = y >> grid.cell_height_bits;
@@ -176,17 +176,6 @@ std::vector<SampleEntry> entries_at(const Frame& frame, Tile& tile, int x, int y
   }
   entries.push_back({tile.opaque.depth[offset], tile.opaque.record[offset]});
   std::erase_if(entries, [](const SampleEntry& entry) { return entry.record == kNoRecord; });
-  Pixels center;
-  center.center_x = center.center_y = floats(0.5F);
-  center.places[center.count++] = {static_cast<float>(x), static_cast<float>(y)};
-  PixelBatch<Lanes<RecordId>> records;
-  PixelBatch<Ints> colors, shaders;
-  for (SampleEntry& entry : entries) {
-    records[0].set(ints(entry.record));
-    shade_plain(frame, tile, center, records, colors, shaders);
-    if (frame.shaders[hn::GetLane(shaders[0])].is_linear) continue;
-    entry.color = std::bit_cast<Rgba8>(hn::GetLane(colors[0]));
-  }
   return entries;
 }
 
@@ -222,9 +211,8 @@ void PassTarget::take(Tile& tile) const {
   PINHOLE_KERNEL(simd_, write_passes)(*this, tile);
 }
 
-std::vector<SampleEntry> entries_at(Simd simd, const Frame& frame, Tile& tile, int x, int y,
-                                    int sample) {
-  return PINHOLE_KERNEL(simd, entries_at)(frame, tile, x, y, sample);
+std::vector<SampleEntry> entries_at(Simd simd, Tile& tile, int x, int y, int sample) {
+  return PINHOLE_KERNEL(simd, entries_at)(tile, x, y, sample);
 }
 
 }  // namespace pinhole

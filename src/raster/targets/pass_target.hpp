@@ -32,12 +32,10 @@ class PassTarget : public RenderTarget {
 struct SampleEntry {
   float depth;  ///< Reversed.
   RecordId record;
-  Rgba8 color{};  ///< Transparent if its shader is linear.
 };
 
 /// The translucent ones from front to back, then the opaque one unless that is the background.
 /// x and y count from the tile's corner.
-std::vector<SampleEntry> entries_at(Simd simd, const Frame& frame, Tile& tile, int x, int y,
-                                    int sample);
+std::vector<SampleEntry> entries_at(Simd simd, Tile& tile, int x, int y, int sample);
 
 }  // namespace pinhole

@@ -51,17 +51,16 @@ void ProbeTarget::take(Tile& tile) const {
       const std::size_t pixel = std::size_t{1} * (y - area_.top) * area_.width() + x - area_.left;
       for (int sample = 0; sample < count; ++sample) {
         for (const SampleEntry& entry :
-             entries_at(simd_, frame_, tile, x - tile.rect.left, y - tile.rect.top, sample)) {
+             entries_at(simd_, tile, x - tile.rect.left, y - tile.rect.top, sample)) {
           samples_[pixel * count + sample].push_back(
               describe(std::bit_cast<Order>(tile.records[entry.record]), entry.depth,
                        sample_position(frame_.grid, {x, y}, sample)));
-          samples_[pixel * count + sample].back().color = entry.color;
           records.push_back(entry.record);
         }
       }
     }
   }
-  if (scratch_ == nullptr || !frame_.is_linear) return;
+  if (scratch_ == nullptr || records.empty()) return;
   std::map<RecordId, Rgba8> colors;
   auto record = records.begin();
   for (std::vector<ProbedFragment>& fragments : samples_) {

@@ -12,8 +12,8 @@ namespace pinhole {
 /// Lists the fragments that tiles hold at each sample of an area, pixel by pixel in rows.
 class ProbeTarget : public RenderTarget {
  public:
-  /// With `scratch`, an image of the frame's size, the area is one pixel and fragments with linear
-  /// shaders get their colours too.
+  /// With `scratch`, an image of the frame's size, the area is one pixel and its fragments get
+  /// their colours.
   ProbeTarget(Simd simd, const Frame& frame, const PixelRect& area,
               std::span<std::vector<ProbedFragment>> samples, Image* scratch = nullptr);
 
