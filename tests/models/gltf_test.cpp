@@ -1,80 +1,12 @@
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
 #include <numbers>
 
-#include "models/model_checks.hpp"
+#include "models/gltf_builder.hpp"
 #include "pinhole/scene.hpp"
 
 namespace pinhole::test {
 namespace {
-
-using Json = nlohmann::json;
-
-/// A document that starts as one triangle, with accessor 0 as its positions.
-class Gltf {
- public:
-  Gltf() { add<float>("VEC3", 3, {0, 0, 0, 1, 0, 0, 0, 1, 0}); }
-
-  /// Adds an accessor with a buffer view of its own.
-  template <class T>
-  Gltf& add(const char* type, int count, std::initializer_list<T> numbers) {
-    const int code =
-        std::is_same_v<T, float> ? 5126 : (sizeof(T) == 1 ? 5120 : 5122) + std::is_unsigned_v<T>;
-    return add_view(bytes_of(numbers))
-        .append(
-            "accessors",
-            fmt::format(R"({{"bufferView": {}, "type": "{}", "count": {}, "componentType": {}}})",
-                        json_["bufferViews"].size() - 1, type, count, code));
-  }
-
-  Gltf& add_view(const std::string& bytes) {
-    append("bufferViews", fmt::format(R"({{"buffer": 0, "byteOffset": {}, "byteLength": {}}})",
-                                      buffer_.size(), bytes.size()));
-    buffer_ += bytes + std::string(3 - (bytes.size() + 3) % 4, '\0');
-    return *this;
-  }
-
-  /// `place` is a JSON pointer, in which "@" stands for the primitive.
-  Gltf& set(std::string place, std::string_view value) {
-    if (place.starts_with('@')) place.replace(0, 1, "/meshes/0/primitives/0");
-    json_[Json::json_pointer(place)] = Json::parse(value);
-    return *this;
-  }
-
-  std::string glb() {
-    std::string text = set("/buffers/0/byteLength", std::to_string(buffer_.size())).json_.dump();
-    text.resize((text.size() + 3) / 4 * 4, ' ');
-    const auto word = [](std::size_t n) { return bytes_of({static_cast<std::uint32_t>(n)}); };
-    return "glTF" + word(2) + word(28 + text.size() + buffer_.size()) + word(text.size()) + "JSON" +
-           text + word(buffer_.size()) + std::string("BIN\0", 4) + buffer_;
-  }
-
-  Model load() { return test::load("a.glb", glb()); }
-  void check_refused(std::string_view cause) { test::check_refused("a.glb", glb(), cause); }
-
-  /// A clip with keys at 1 s and 3 s, whose values are the latest accessor.
-  ModelClip clip(int node, std::string_view path, std::string_view interpolation) {
-    const std::size_t output = json_["accessors"].size() - 1;
-    add<float>("SCALAR", 2, {1, 3})
-        .set("/animations/0",
-             fmt::format(
-                 R"({{"samplers": [{{"input": {}, "output": {}, "interpolation": "{}"}}],
-            "channels": [{{"sampler": 0, "target": {{"node": {}, "path": "{}"}}}}]}})",
-                 output + 1, output, interpolation, node, path));
-    return load().clips.at(0);
-  }
-
- private:
-  Gltf& append(const std::string& list, std::string_view value) {
-    json_[list].push_back(Json::parse(value));
-    return *this;
-  }
-
-  Json json_ = Json::parse(R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],
-      "nodes": [{"mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}]})");
-  std::string buffer_;
-};
 
 TEST_CASE("glTF: nodes compose, instances share a mesh, and other scenes stay out") {
   const Model model =
@@ -165,7 +97,8 @@ TEST_CASE("glTF: textures with samplers, transforms and their own UV sets") {
            R"({"wrapS": 33648, "wrapT": 33071, "magFilter": 9728, "minFilter": 9729})")
       .set("/textures", R"([{"source": 0, "sampler": 0}, {"source": 1}, {"source": 2}])")
       .set("/materials/0", R"({"emissiveFactor": [1, 0.5, 0], "emissiveTexture": {"index": 1},
-          "normalTexture": {"index": 2}, "pbrMetallicRoughness": {"baseColorTexture": {"index": 0, "extensions":
+          "extensions": {"KHR_materials_sheen": {"sheenColorTexture": {"index": 2}}},
+          "pbrMetallicRoughness": {"baseColorTexture": {"index": 0, "extensions":
           {"KHR_texture_transform": {"texCoord": 1, "offset": [5, 5], "scale": [2, 3], "rotation": 1.5707963268}}}}})");
   const Model model = load_model(folder.write("a.glb", gltf.glb()));
   CHECK(model.warnings.empty());
@@ -254,18 +187,109 @@ TEST_CASE("glTF: morph targets and skins act at rest and in a clip") {
   skinned.set("/skins/0/joints", "[1]").check_refused("joint 1 is out of range");
 }
 
+TEST_CASE("glTF: what exporters write beside the specification reads as if it were clean") {
+  // The three corners as floats, and four bytes more.
+  const std::string uri = R"("data:application/gltf-buffer;base64,)"
+                          R"(AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA\nAAAAAA%3D%3D")";
+  const std::vector<std::array<std::string, 2>> quirks{
+      {"/nodes/0/mesh", "0.0"},
+      {"/accessors/0/count", "3e0"},
+      {"@/material", "-1"},
+      {"@/indices", "null"},
+      {"@/extensions", "[]"},
+      {"/nodes/0/children", "[]"},
+      {"/nodes/0/name", "7"},
+      {"/asset/version", "2"},
+      {"/bufferViews/0/byteStride", "0"},
+      {"/buffers/0/uri", uri},
+      {"/buffers/1", R"({"uri": "unused.bin", "byteLength": 4})"},
+      {"/skins", "[{}]"},
+      {"/scenes", "[]"}};
+  for (const auto& quirk : quirks) {
+    INFO(quirk[0]);
+    const Model model = Gltf().set(quirk[0], quirk[1]).load();
+    CHECK(corners_of(model.parts) == unit_triangle());
+    CHECK(model.warnings.empty());
+  }
+}
+
+TEST_CASE("glTF: a primitive without normals is flat, and tangents are morphed and skinned") {
+  Gltf gltf;
+  gltf.add<float>("VEC4", 3, {1, 0, 0, -1, 1, 0, 0, -1, 1, 0, 0, -1})
+      .add<float>("VEC3", 3, {0, 0, 1, 0, 0, 1, 0, 0, 1})
+      .set("@/attributes/TANGENT", "1");
+  const Model flat = gltf.load();
+  CHECK((only_mesh(flat).is_faceted && only_mesh(flat).tangents.empty()));
+  CHECK(!only_mesh(gltf.set("@/attributes/NORMAL", "2").load()).is_faceted);
+  gltf.set("@/targets", R"([{"TANGENT": 2}])").set("/meshes/0/weights", "[0.75]");
+  CHECK(only_mesh(gltf.load()).tangents.at(0) == glm::vec4(1, 0, 0.75, -1));
+  gltf.add<std::uint8_t>("VEC4", 3, {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0})
+      .add<float>("VEC4", 3, {1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0})
+      .set("@/attributes/JOINTS_0", "3")
+      .set("@/attributes/WEIGHTS_0", "4")
+      .set("/nodes", R"([{"mesh": 0, "skin": 0}, {"scale": [-1, 1, 1]}])")
+      .set("/skins/0", R"({"joints": [1]})");
+  CHECK(only_mesh(gltf.load()).tangents.at(0) == glm::vec4(-0.8F, 0, 0.6F, 1));
+}
+
+TEST_CASE("glTF: lights and cameras follow their nodes, unless those are hidden") {
+  Gltf gltf;
+  gltf.set("/extensions/KHR_lights_punctual/lights", R"([{"type": "spot", "color": [1, 0.5, 0],
+          "intensity": 20, "range": 9, "spot": {"innerConeAngle": 0.25}}])")
+      .set("/cameras", R"([{"type": "orthographic", "orthographic": {"ymag": 2, "zfar": 8}},
+          {"name": "wide", "type": "perspective", "perspective": {"yfov": 1.5707963268, "znear": 1}}])")
+      .set("/nodes", R"([{"mesh": 0, "children": [1, 2], "camera": 1}, {"name": "plan", "camera": 0,
+          "translation": [0, 5, 0], "extensions": {"KHR_lights_punctual": {"light": 0}}},
+          {"mesh": 0, "camera": 0, "extensions": {"KHR_node_visibility": {"visible": false}}}])");
+  const Model model = gltf.load();
+  CHECK(model.parts.size() == 1);
+  REQUIRE(model.fixtures.lights.size() == 1);
+  const ModelLight& light = model.fixtures.lights[0];
+  CHECK((light.kind == ModelLight::Kind::spot && light.color == glm::vec3(1, 0.5, 0)));
+  CHECK((light.intensity == 20 && light.range == 9.0 && light.inner_cone == 0.25));
+  CHECK(light.outer_cone == std::numbers::pi / 4);
+  const std::vector<ModelCamera>& cameras = model.fixtures.cameras;
+  REQUIRE(cameras.size() == 2);
+  CHECK((cameras[0].name == "plan" && !cameras[0].fov && cameras[0].height == 4));
+  CHECK((cameras[1].name == "wide" && cameras[1].near == 1 && !cameras[1].far));
+  CHECK(cameras[1].fov.value_or(0) == doctest::Approx(90));
+
+  const ModelClip clip =
+      gltf.add<float>("VEC3", 2, {0, 0, 0, 4, 0, 0}).clip(0, "translation", "LINEAR");
+  CHECK(clip.fixtures(2).lights.at(0).model_from_light[3] == glm::dvec4(2, 5, 0, 1));
+  CHECK(clip.fixtures(2).cameras.at(0).model_from_camera[3] == glm::dvec4(2, 5, 0, 1));
+  CHECK(warns(gltf.set("/cameras/1/perspective/yfov", "0").load(), "the camera is left out"));
+}
+
+TEST_CASE("glTF: KHR_animation_pointer moves nodes, and names what else it would drive") {
+  Gltf gltf;
+  gltf.add<float>("VEC3", 2, {0, 0, 0, 4, 0, 0}).clip(0, "translation", "LINEAR");
+  const auto pointing_at = [&](std::string_view pointer) {
+    return gltf.set("/animations/0/channels/0/target", R"({"path": "pointer"})")
+        .set("/animations/0/channels/0/target/extensions/KHR_animation_pointer/pointer", pointer)
+        .load();
+  };
+  const Model moved = pointing_at(R"("/nodes/0/translation")");
+  CHECK(moved.warnings.empty());
+  CHECK(corners_of(moved.clips.at(0).pose(2))[0].x == 2);
+  CHECK(warns(pointing_at(R"("/materials/0/emissiveFactor")"), "'emissiveFactor' stays"));
+}
+
 TEST_CASE("glTF: bad files are refused with the place and the cause") {
   const std::vector<std::array<const char*, 3>> faults{
-      {"/extensionsRequired", R"(["KHR_draco_mesh_compression"])", "KHR_draco_mesh_compression"},
+      {"/extensionsRequired", R"(["ACME_voxels"])", "ACME_voxels"},
       {"/asset/version", R"("1.0")", "only glTF 2"},
       {"/accessors/0/count", "6",
-       "meshes[0].primitives[0]: accessor 0: 6 entries run past the end"},
-      {"/accessors/0/count", "1537228672809129302", "run past the end"},
+       "meshes[0].primitives[0]: accessors[0]: 6 entries run past the end"},
+      {"/accessors/0/count", "153722867280912", "run past the end"},
       {"/accessors/0/byteOffset", "4", "run past the end"},
       {"/accessors/0/count", "2", "groups of 3"},
       {"/accessors/0/type", R"("VEC2")", "expected 3 components"},
-      {"/accessors/0", R"({"type": "VEC3", "componentType": 5126, "count": 90000000})", "far more"},
+      {"/accessors/0", R"({"type": "VEC3", "componentType": 5126, "count": 90000000})",
+       "unpacks to"},
       {"/bufferViews/0/byteLength", "400", "past the end of its buffer"},
+      {"/buffers/0/byteLength", "400", "truncated"},
+      {"/buffers/0/uri", R"("data:;base64,AA*A")", "not base64"},
       {"/buffers/0/uri", R"("absent.bin")", "absent.bin"},
       {"@/attributes/NORMAL", "7", "accessor 7 is out of range"},
       {"@/indices", "0", "expected 1 components"},

@@ -106,7 +106,7 @@ TEST_CASE("OBJ: bad files are refused with the place and the cause") {
   check_refused("a.obj", vertices("v 1 2"), "truncated");
   check_refused("a.obj", vertices("vt 0 0\n"), "truncated");
   check_refused("a.obj", vertices("vt 0 0\nf 1/1 2/1 3"), "truncated");
-  check_refused("a.obj", "v 0 nan 0\n", "line 1: expected a finite number");
+  check_refused("a.obj", "v 0 nan 0\np 1\n", "line 1: expected a finite number");
   check_refused("a.obj", "v 0 1.#QNAN 0\n", "finite");
   check_refused("a.obj", vertices("v 0 1e60 0\nf 1 2 3 4\n"), "finite");
   check_refused("a.obj", "v 0,5 0 0\n", "decimal point");
@@ -117,7 +117,8 @@ TEST_CASE("OBJ: bad files are refused with the place and the cause") {
                 "not an OBJ statement");
   check_refused("a.obj", "version https://git-lfs.github.com/spec/v1\n", "Git LFS");
   CHECK(warns(load("a.obj", vertices("v 1 1 0\nf 1 2 3")), "truncated"));
-  CHECK(warns(load("a.obj", vertices("curv 0 1 1 2\n")), "curv"));
+  CHECK(warns(load("a.obj", vertices("curv2 1 2\n")), "curves and surfaces"));
+  CHECK(warns(load("a.obj", vertices("call b.obj\n")), "'call'"));
 }
 
 TEST_CASE("MTL: names with spaces, backslashes and other letter case; options on a map") {
@@ -169,8 +170,6 @@ TEST_CASE("MTL: what is missing, broken or no regular file warns by name and is 
   CHECK(
       warns(load("a.obj", vertices("mtllib gone away.mtl\nusemtl a\nf 1 2 3\n")), "gone away.mtl"));
   CHECK(warns(load("a.obj", vertices("usemtl brass\nf 1 2 3\n")), "brass"));
-  folder.write("m.mtl", "newmtl a\nKd 0,5 0 0\n");
-  CHECK_THROWS_WITH(load_model(folder / "a.obj"), doctest::Contains("m.mtl: line 2"));
 }
 
 }  // namespace

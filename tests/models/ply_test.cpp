@@ -166,6 +166,17 @@ TEST_CASE("PLY: UVs on vertices or corners, textures and edges") {
   CHECK(warns(model, "second.png"));
 }
 
+TEST_CASE("PLY: each edge has its own colour") {
+  const Model model = load(
+      "a.ply",
+      ascii_ply("", "element edge 2\nproperty int vertex1\nproperty int vertex2\n" + rgb("uchar") +
+                        "end_header\n0 0 0\n1 0 0\n0 1 0\n0 1 255 0 0\n1 2 0 0 255\n"));
+  const MeshData& mesh = only_mesh(model);
+  CHECK(mesh.lines.indices == Buffer<VertexIndex>{0, 1, 2, 3});
+  CHECK(mesh.positions == Buffer<glm::vec3>{{0, 0, 0}, {1, 0, 0}, {1, 0, 0}, {0, 1, 0}});
+  CHECK(mesh.colors == Buffer<Rgba8>{kRed, kRed, kBlue, kBlue});
+}
+
 TEST_CASE("PLY: bad files are refused with the cause") {
   for (const std::string_view format : kFormats) {
     PlyWriter ply(format,

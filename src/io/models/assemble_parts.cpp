@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/parallel.hpp"
+#include "io/models/point_cloud.hpp"
+#include "io/models/two_sided.hpp"
 
 namespace pinhole {
 namespace {
@@ -143,7 +145,8 @@ class VertexGatherer {
 }  // namespace
 
 AssembledParts assemble_parts(VertexPool pool, std::vector<FaceBatches> stretches,
-                              std::span<const std::shared_ptr<Material>> materials) {
+                              std::span<const std::shared_ptr<Material>> materials,
+                              References& references) {
   std::map<int, Batches> by_material;
   for (const FaceBatches& stretch : stretches) {
     for (const auto& [material, batch] : stretch) {
@@ -157,6 +160,7 @@ AssembledParts assemble_parts(VertexPool pool, std::vector<FaceBatches> stretche
                             .material = material == kNoMaterial ? nullptr : materials[material]});
   };
   if (by_material.empty()) {
+    clean_point_cloud(pool.vertices, references);
     add_part(pool.vertices, kNoMaterial);
     return result;
   }
@@ -167,16 +171,16 @@ AssembledParts assemble_parts(VertexPool pool, std::vector<FaceBatches> stretche
     join_into(pool.vertices, first_batches);
     stretches.clear();
     add_part(pool.vertices, first_material);
-    return result;
+  } else {
+    VertexGatherer gatherer(pool);
+    for (const auto& [material, batches] : by_material) {
+      MeshData mesh;
+      join_into(mesh, batches);
+      gatherer.gather(mesh, batches);
+      add_part(mesh, material);
+    }
   }
-
-  VertexGatherer gatherer(pool);
-  for (const auto& [material, batches] : by_material) {
-    MeshData mesh;
-    join_into(mesh, batches);
-    gatherer.gather(mesh, batches);
-    add_part(mesh, material);
-  }
+  split_two_sided_faces(result.parts);
   return result;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/models/face_batch.hpp"
+#include "io/models/references.hpp"
 #include "model/model.hpp"
 
 namespace pinhole {
@@ -11,8 +12,9 @@ struct AssembledParts {
 };
 
 /// One part for each material, holding just the vertices that it uses, or a point cloud if the
-/// batches are empty.
+/// batches are empty. Only a point cloud may have positions that are not finite.
 AssembledParts assemble_parts(VertexPool pool, std::vector<FaceBatches> stretches,
-                              std::span<const std::shared_ptr<Material>> materials);
+                              std::span<const std::shared_ptr<Material>> materials,
+                              References& references);
 
 }  // namespace pinhole

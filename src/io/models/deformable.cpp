@@ -12,10 +12,11 @@
 namespace pinhole {
 namespace {
 
-void add_scaled(Buffer<glm::vec3>& values, const Buffer<glm::vec3>& offsets, double weight) {
+template <class Vector>
+void add_scaled(Buffer<Vector>& values, const Buffer<glm::vec3>& offsets, double weight) {
   if (weight == 0 || offsets.size() != values.size()) return;
   for (std::size_t k = 0; k < values.size(); ++k) {
-    values[k] += offsets[k] * static_cast<float>(weight);
+    for (int c = 0; c < 3; ++c) values[k][c] += offsets[k][c] * static_cast<float>(weight);
   }
 }
 
@@ -43,6 +44,7 @@ void apply_skin(MeshData& mesh, std::span<const Influences> influences,
                 std::span<const glm::dmat4> model_from_bind) {
   const Buffer<glm::vec3> positions = mesh.positions;
   const Buffer<glm::vec3> normals = mesh.normals;
+  const Buffer<glm::vec4> tangents = mesh.tangents;
   const glm::dvec3 bind_origin = std::exchange(mesh.origin, glm::dvec3(0));
   const bool is_mirrored = glm::determinant(glm::dmat3(model_from_bind.front())) < 0;
   read_near_origin(mesh, [&] {
@@ -55,6 +57,9 @@ void apply_skin(MeshData& mesh, std::span<const Influences> influences,
       if (normals.empty()) continue;
       const glm::dvec3 normal = glm::normalize(cofactors(skin) * glm::dvec3(normals[v]));
       mesh.normals[v] = usable_normal(is_mirrored ? -normal : normal);
+      if (tangents.empty()) continue;
+      const glm::dvec3 tangent = glm::normalize(glm::dmat3(skin) * glm::dvec3(tangents[v]));
+      mesh.tangents[v] = {usable_normal(tangent), is_mirrored ? -tangents[v].w : tangents[v].w};
     }
     return first;
   });
@@ -75,6 +80,7 @@ MeshPtr Deformable::deformed(const Deformation& deformation) const {
   for (std::size_t k = 0; k < weights.size(); ++k) {
     add_scaled(mesh.positions, targets[k].positions, weights[k]);
     add_scaled(mesh.normals, targets[k].normals, weights[k]);
+    add_scaled(mesh.tangents, targets[k].tangents, weights[k]);
   }
   if (is_skinned) apply_skin(mesh, influences, deformation.model_from_bind);
   return std::make_shared<Mesh>(std::move(mesh));

@@ -8,10 +8,11 @@
 
 namespace pinhole {
 
-/// Offsets that a weight scales. Either array may be empty.
+/// Offsets that a weight scales. Any array may be empty.
 struct MorphTarget {
   Buffer<glm::vec3> positions;
   Buffer<glm::vec3> normals;
+  Buffer<glm::vec3> tangents = {};
 };
 
 /// Four of the joints that move each vertex. The indices are whole numbers.

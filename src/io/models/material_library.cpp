@@ -32,12 +32,14 @@ void MaterialLibrary::add_libraries(std::string_view names) {
 void MaterialLibrary::add_library(const std::filesystem::path& path) {
   if (!libraries_.insert(path).second) return;
   const Bytes bytes = references_.read(path);
-  naming(path.string(), [&] {
-    for (auto& [name, definition] : read_mtl(bytes)) {
-      entries_.try_emplace(name, Entry{std::move(definition), path.parent_path()});
-      names_by_lower_case_.try_emplace(lower_case(name), name);
-    }
-  });
+  MtlFile file = naming(path.string(), [&] { return read_mtl(bytes); });
+  for (const std::string& fault : file.faults) {
+    references_.warn(fmt::format("{}: {}: the statement is skipped", path.string(), fault));
+  }
+  for (auto& [name, definition] : file.materials) {
+    entries_.try_emplace(name, Entry{std::move(definition), path.parent_path()});
+    names_by_lower_case_.try_emplace(lower_case(name), name);
+  }
 }
 
 int MaterialLibrary::use(std::string_view name) {
@@ -59,13 +61,10 @@ int MaterialLibrary::use(std::string_view name) {
 
   const auto& [definition, folder] = entry->second;
   Material& material = *used_.emplace_back(std::make_shared<Material>(definition.material));
-  if (material.maps.contains(MapSlot::color)) {
-    references_.want_texture_file({&material, MapSlot::color}, definition.texture_name, folder);
+  for (const MtlMaterial::Image& image : definition.images) {
+    references_.want_texture_file({&material, image.map, image.use}, image.file_name, folder);
   }
-  if (material.maps.contains(MapSlot::emissive)) {
-    references_.want_texture_file({&material, MapSlot::emissive}, definition.emissive_texture_name,
-                                  folder);
-  }
+  for (const std::string& warning : definition.warnings) references_.warn(warning);
   return known->second = static_cast<int>(used_.size()) - 1;
 }
 

@@ -23,6 +23,9 @@ bool is_model_file(const std::filesystem::path& path);
 /// The name of the 3D format that the extension stands for, if it is one that is not read.
 std::optional<std::string_view> unread_model_format(const std::filesystem::path& path);
 
+/// False where the file gives the part no material, even if its format then supplies one.
+bool has_own_material(const ModelPart& part);
+
 /// Reads a model with its materials and textures. Throws Error with the path and the cause; each
 /// of the model's warnings starts with the path too.
 Model load_model(const std::filesystem::path& path, const ModelAccess& access = {});

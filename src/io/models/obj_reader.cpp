@@ -39,6 +39,13 @@ bool is_harmless(std::string_view word) {
   return std::ranges::any_of(kWords, [&](std::string_view k) { return is_keyword(word, k); });
 }
 
+bool is_free_form(std::string_view word) {
+  constexpr auto kWords = std::to_array<std::string_view>(
+      {"cstype", "deg", "bmat", "step",  "curv",  "curv2", "surf", "parm", "trim", "hole", "scrv",
+       "sp",     "end", "con",  "ctech", "stech", "bzp",   "bsp",  "cdc",  "cdp",  "res"});
+  return std::ranges::any_of(kWords, [&](std::string_view k) { return is_keyword(word, k); });
+}
+
 struct Counts {
   std::size_t positions = 0;
   std::size_t uvs = 0;
@@ -61,6 +68,8 @@ struct Stretch {
   std::vector<std::string_view> used_materials;
   std::vector<std::string_view> libraries;
   std::string_view unknown_word;
+  bool has_free_form = false;
+  std::optional<glm::dvec3> first_position;
   std::vector<std::pair<std::size_t, glm::vec3>> colors;  ///< With the index of each one's vertex.
 };
 
@@ -78,15 +87,21 @@ class ObjReader {
     choose_materials();
     read_near_origin(pool_.vertices, [&] {
       parallel_tasks(stretches_.size(), [&](std::size_t k) { read_vertices(stretches_[k]); });
-      return first_position_;
+      for (const Stretch& stretch : stretches_) {
+        if (stretch.first_position) return *stretch.first_position;
+      }
+      return kNoPoint;
     });
     store_colors();
+    if (is_cloud_ && pool_.corner_normals.size() == pool_.vertices.positions.size()) {
+      pool_.vertices.normals = std::move(pool_.corner_normals);
+    }
     std::vector<FaceBatches> batches(stretches_.size());
     parallel_tasks(stretches_.size(),
                    [&](std::size_t k) { read_elements(stretches_[k], batches[k]); });
 
     AssembledParts assembled =
-        assemble_parts(std::move(pool_), std::move(batches), materials_.load_used());
+        assemble_parts(std::move(pool_), std::move(batches), materials_.load_used(), references_);
     if (assembled.unused_vertices > 0 && !text_.ends_with('\n') && !text_.ends_with('\r')) {
       references_.warn(
           fmt::format("the file may be truncated: its last line has no end, and no face uses {} of "
@@ -110,6 +125,10 @@ class ObjReader {
       } else if (statement == Statement::library) {
         stretch.libraries.push_back(cursor.name());
       } else if (!is_harmless(word)) {
+        if (is_free_form(word)) {
+          stretch.has_free_form = true;
+          continue;
+        }
         const auto fits_keyword = [](char c) { return c == '_' || (c >= 'a' && c <= 'z'); };
         if (!std::ranges::all_of(lower_case(word), fits_keyword)) {
           cursor.fail_here(fmt::format("{} is not an OBJ statement", in_quotes(word)));
@@ -127,11 +146,13 @@ class ObjReader {
       total = {total.positions + stretch.own.positions, total.uvs + stretch.own.uvs,
                total.normals + stretch.own.normals};
       elements += stretch.elements;
+      if (stretch.has_free_form) references_.warn("free-form curves and surfaces are not drawn");
       if (stretch.unknown_word.empty()) continue;
       references_.warn(fmt::format("{} statements are not drawn", in_quotes(stretch.unknown_word)));
     }
     if (total.positions == 0) fail("the file has no vertices");
     if (elements == 0 && total.uvs > 0) fail("the file has UVs but no faces: it may be truncated");
+    is_cloud_ = elements == 0;
     check_vertex_count(std::max({total.positions, total.uvs, total.normals}));
     pool_.vertices.positions.resize(total.positions);
     pool_.corner_uvs.resize(total.uvs);
@@ -166,8 +187,8 @@ class ObjReader {
     for (TextCursor cursor(text_, stretch.text); !cursor.at_end(); cursor.next_statement()) {
       const Statement statement = statement_of(cursor.word());
       if (statement == Statement::position) {
-        const glm::dvec3 position = cursor.finite_vector();
-        if (next.positions == 0) first_position_ = position;
+        const glm::dvec3 position = cursor.position(is_cloud_);
+        if (!stretch.first_position && fits_floats(position)) stretch.first_position = position;
         pool_.vertices.positions[next.positions] = position - pool_.vertices.origin;
         if (const auto color = trailing_color(cursor)) {
           stretch.colors.emplace_back(next.positions, *color);
@@ -286,7 +307,7 @@ class ObjReader {
   MaterialLibrary materials_;
   std::vector<Stretch> stretches_;
   VertexPool pool_;
-  glm::dvec3 first_position_{0};
+  bool is_cloud_ = false;
 };
 
 }  // namespace

@@ -74,14 +74,14 @@ Model read_off(std::span<const std::uint8_t> bytes, References& references) {
   read_near_origin(mesh, [&] {
     cursor = first_vertex;
     mesh = {.origin = mesh.origin};
-    glm::dvec3 first{0};
+    glm::dvec3 first = kNoPoint;
     Colors colors;
     for (std::size_t v = 0; v < vertices; ++v, cursor.next_line()) {
       cursor.skip_empty_lines();
-      const glm::dvec3 position = cursor.finite_vector();
-      if (v == 0) first = position;
+      const glm::dvec3 position = cursor.position(faces == 0);
+      if (!fits_floats(first)) first = position;
       mesh.positions.push_back(position - mesh.origin);
-      if (has('n')) mesh.normals.push_back(cursor.finite_vector());
+      if (has('n')) mesh.normals.push_back(usable_normal(cursor.position(true)));
       if (has('c') && !has('s')) colors.push_back(read_color(cursor));
     }
     mesh.colors = stored(colors);
@@ -104,7 +104,7 @@ Model read_off(std::span<const std::uint8_t> bytes, References& references) {
   if (!batch.colors.empty()) mesh.colors = {};
   cursor.skip_empty_lines();
   if (!cursor.at_end()) references.warn("more lines follow the faces that the header counts");
-  return {.parts = assemble_parts(std::move(pool), std::move(batches), {}).parts};
+  return {.parts = assemble_parts(std::move(pool), std::move(batches), {}, references).parts};
 }
 
 }  // namespace pinhole

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/matrices.hpp"
+#include "io/models/conventions.hpp"
 
 namespace pinhole {
 namespace {
@@ -11,11 +12,13 @@ namespace {
 constexpr double kFarRatio = 64;
 
 bool is_far(std::span<const glm::vec3> positions) {
-  if (positions.empty()) return false;
-  const glm::dvec3 first = positions.front();
+  const auto finite = std::ranges::find_if(positions, is_finite_point);
+  if (finite == positions.end()) return false;
+  const glm::dvec3 first = *finite;
   const double reach = largest(glm::abs(first)) / kFarRatio;
   return reach > 0 && std::ranges::all_of(positions, [&](const glm::vec3& position) {
-           return largest(glm::abs(glm::dvec3(position) - first)) < reach;
+           return largest(glm::abs(glm::dvec3(position) - first)) < reach ||
+                  !is_finite_point(position);
          });
 }
 
@@ -30,7 +33,7 @@ void read_near_origin(MeshData& mesh, const std::function<glm::dvec3()>& read) {
 
 void move_near_origin(MeshData& mesh) {
   if (!is_far(mesh.positions)) return;
-  const glm::vec3 first = mesh.positions.front();
+  const glm::vec3 first = *std::ranges::find_if(mesh.positions, is_finite_point);
   mesh.origin += first;
   for (glm::vec3& position : mesh.positions) position -= first;
 }

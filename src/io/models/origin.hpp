@@ -8,8 +8,9 @@
 // a mesh is measured from its first vertex instead, which becomes its `origin`.
 namespace pinhole {
 
-/// `read` must fill the mesh's positions, less its `origin`, and return the first vertex at full
-/// precision. It runs a second time for a far model, so that ordinary ones need no doubles kept.
+/// `read` must fill the mesh's positions, less its `origin`, and return the first finite vertex at
+/// full precision. It runs a second time for a far model, so that ordinary ones need no doubles
+/// kept.
 void read_near_origin(MeshData& mesh, const std::function<glm::dvec3()>& read);
 
 /// For positions that were floats already: rendering them where they are would add to the error.

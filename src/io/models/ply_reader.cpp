@@ -1,59 +1,19 @@
-#include <glm/vec4.hpp>
+#include <algorithm>
 
 #include "base/fail.hpp"
 #include "io/models/assemble_parts.hpp"
 #include "io/models/conventions.hpp"
 #include "io/models/face_batch.hpp"
 #include "io/models/origin.hpp"
+#include "io/models/ply_colors.hpp"
 #include "io/models/ply_records.hpp"
 #include "io/models/readers.hpp"
+#include "io/models/vertex_selection.hpp"
 
 namespace pinhole {
 namespace {
 
 using Role = PlyRole;
-
-bool has_color(const PlyElement& element) {
-  return element.has(Role::red) && element.has(Role::green) && element.has(Role::blue);
-}
-
-/// Turns an element's colour values into ours.
-struct ColorScale {
-  double full_color = 255;
-  double full_alpha = 0;  ///< 0 where there is no alpha.
-
-  Rgba8 operator()(const PlyRecord& record) const {
-    const auto level = [&](Role role, double full) { return unit_clamped(record[role] / full); };
-    return to_rgba8({level(Role::red, full_color), level(Role::green, full_color),
-                     level(Role::blue, full_color),
-                     full_alpha > 0 ? level(Role::alpha, full_alpha) : 1});
-  }
-};
-
-/// Bytes run to 255. Other types come with any range, so their values have to tell.
-template <class Values>
-ColorScale color_scale(const PlyTable<Values>& table) {
-  const PlyProperty* const alpha = table.element().find(Role::alpha);
-  const bool has_byte_color = table.element().find(Role::red)->type == Scalar::u8;
-  if (has_byte_color && alpha == nullptr) return {};
-  std::vector<glm::dvec2> highest(table.blocks(), glm::dvec2(0));
-  parallel_tasks(table.blocks(), [&](std::size_t block) {
-    glm::dvec2 most{0};
-    table.read_block(block, [&](std::size_t /*index*/, const PlyRecord& record) {
-      most = {std::max({most.x, record[Role::red], record[Role::green], record[Role::blue]}),
-              std::max(most.y, record[Role::alpha])};
-    });
-    highest[block] = most;
-  });
-  glm::dvec2 most{0};
-  for (const glm::dvec2& block : highest) most = glm::max(most, block);
-  ColorScale scale{has_byte_color ? 255 : full_color_level(most.x)};
-  // An alpha of 0 throughout is a field that the exporter never set.
-  if (alpha != nullptr && most.y > 0) {
-    scale.full_alpha = alpha->type == Scalar::u8 ? 255 : full_color_level(most.y);
-  }
-  return scale;
-}
 
 bool is_one_color(std::span<const Rgba8> colors) {
   return colors.empty() || std::ranges::count(colors, colors.front()) == std::ssize(colors);
@@ -79,14 +39,28 @@ class PlyReader {
     };
     const auto vertices = std::ranges::find_if(tables_, named("vertex"));
     if (vertices == tables_.end() || vertices->blocks() == 0) fail("the file has no vertices");
+    const auto joins = [&](const Table& table) {
+      return table.blocks() > 0 &&
+             (named("face")(table) || named("tristrips")(table) || named("edge")(table));
+    };
+    is_cloud_ = std::ranges::none_of(tables_, joins);
     load_textures();
     read_vertices(*vertices);
     for (const Table& table : tables_) {
-      if (table.blocks() == 0) continue;
-      if (named("face")(table) || named("tristrips")(table)) read_faces(table);
-      if (named("edge")(table)) read_edges(table);
+      if (joins(table)) named("edge")(table) ? read_edges(table) : read_faces(table);
+      if (named("material")(table) && table.blocks() > 0) {
+        references_.warn("the materials of a PLY file are not drawn");
+      }
     }
-    return {.parts = assemble_parts(std::move(pool_), std::move(batches_), materials_).parts};
+    Model model;
+    if (!batches_.empty() || colored_edges_.lines.empty()) {
+      model.parts =
+          assemble_parts(std::move(pool_), std::move(batches_), materials_, references_).parts;
+    }
+    if (!colored_edges_.lines.empty()) {
+      model.parts.push_back({std::make_shared<Mesh>(std::move(colored_edges_))});
+    }
+    return model;
   }
 
  private:
@@ -111,33 +85,57 @@ class PlyReader {
 
   void read_vertices(const Table& table) {
     const PlyElement& element = table.element();
+    if (element.has(Role::packed_position)) {
+      fail("compressed Gaussian splats are not read; export them as a plain PLY");
+    }
     if (!element.has(Role::x) || !element.has(Role::y)) fail("the vertices have no x and y");
     check_vertex_count(element.count);
     MeshData& mesh = pool_.vertices;
     mesh.positions.resize(element.count);
     if (element.has(Role::nx)) mesh.normals.resize(element.count);
     if (element.has(Role::u) && element.has(Role::v)) mesh.uvs[0].resize(element.count);
-    if (uses_color(element)) mesh.colors.resize(element.count);
-    const ColorScale scale = uses_color(element) ? color_scale(table) : ColorScale{};
+    const bool is_splats = is_cloud_ && is_gaussian_splats(element);
+    if (uses_color(element) || is_splats) mesh.colors.resize(element.count);
+    std::vector<std::uint8_t> is_faint(is_splats ? element.count : 0);
+    const PlyColorScale scale = uses_color(element) ? color_scale(table) : PlyColorScale{};
 
-    glm::dvec3 first{0};
+    std::vector<glm::dvec3> firsts(table.blocks(), kNoPoint);
     const auto store = [&](std::size_t index, const PlyRecord& record) {
-      const glm::dvec3 position{record[Role::x], record[Role::y], record[Role::z]};
-      if (!fits_float(position.x) || !fits_float(position.y) || !fits_float(position.z)) {
-        fail("the position of vertex {} is not a finite number below 3e38", index);
+      glm::dvec3 position{record[Role::x], record[Role::y], record[Role::z]};
+      if (!fits_floats(position)) {
+        if (!is_cloud_) fail("the position of vertex {} is not a finite number below 3e38", index);
+        position = kNoPoint;
+      } else if (glm::dvec3& first = firsts[index / Table::kBlockRecords]; std::isnan(first.x)) {
+        first = position;
       }
-      if (index == 0) first = position;
       mesh.positions[index] = position - mesh.origin;
       if (!mesh.normals.empty()) {
         mesh.normals[index] = usable_normal({record[Role::nx], record[Role::ny], record[Role::nz]});
       }
       if (!mesh.uvs[0].empty()) mesh.uvs[0][index] = {record[Role::u], 1 - record[Role::v]};
-      if (!mesh.colors.empty()) mesh.colors[index] = scale(record);
+      if (!mesh.colors.empty())
+        mesh.colors[index] = is_splats ? splat_color(record) : scale(record);
+      if (is_splats) is_faint[index] = is_faint_splat(record) ? 1 : 0;
     };
     read_near_origin(mesh, [&] {
       parallel_tasks(table.blocks(), [&](std::size_t block) { table.read_block(block, store); });
-      return first;
+      const auto first = std::ranges::find_if(firsts, fits_floats);
+      return first == firsts.end() ? kNoPoint : *first;
     });
+    if (is_splats) leave_out_faint_splats(is_faint);
+  }
+
+  void leave_out_faint_splats(const std::vector<std::uint8_t>& is_faint) {
+    references_.warn("Gaussian splats are drawn as points");
+    Buffer<VertexIndex> kept;
+    for (VertexIndex k = 0; k < is_faint.size(); ++k) {
+      if (is_faint[k] == 0) kept.push_back(k);
+    }
+    // If most are faint, they are the picture.
+    if (kept.size() == is_faint.size() || kept.size() < is_faint.size() / 10 + 1) return;
+    references_.warn(fmt::format("left out {} under 10% opaque",
+                                 counted(is_faint.size() - kept.size(), "splat")));
+    pool_.vertices = select_vertices(pool_.vertices, kept);
   }
 
   VertexIndex vertex_index(double written, const Table& table, std::size_t record) const {
@@ -196,7 +194,7 @@ class PlyReader {
     // Exporters that write both kinds of colour fill the one that the model lacks with a constant.
     const bool is_colored = uses_color(element) && is_one_color(pool_.vertices.colors);
     const bool is_strips = element.name == "tristrips";
-    const ColorScale scale = is_colored ? color_scale(table) : ColorScale{};
+    const PlyColorScale scale = is_colored ? color_scale(table) : PlyColorScale{};
     const std::size_t first_block = batches_.size();
     batches_.resize(first_block + table.blocks());
     parallel_tasks(table.blocks(), [&](std::size_t block) {
@@ -236,12 +234,26 @@ class PlyReader {
   }
 
   void read_edges(const Table& table) {
-    if (!table.element().has(Role::line_start) || !table.element().has(Role::line_end)) return;
-    Polylines& lines = batches_.emplace_back()[material_of({})].lines;
+    const PlyElement& element = table.element();
+    if (!element.has(Role::line_start) || !element.has(Role::line_end)) {
+      return references_.warn("edges that have no vertex1 and vertex2 are not drawn");
+    }
+    const bool is_colored = has_color(element);
+    const PlyColorScale scale = is_colored ? color_scale(table) : PlyColorScale{};
+    Polylines& lines =
+        is_colored ? colored_edges_.lines : batches_.emplace_back()[material_of({})].lines;
+    colored_edges_.origin = pool_.vertices.origin;
     for (std::size_t block = 0; block < table.blocks(); ++block) {
       table.read_block(block, [&](std::size_t index, const PlyRecord& record) {
-        lines.add(std::array{vertex_index(record[Role::line_start], table, index),
-                             vertex_index(record[Role::line_end], table, index)});
+        std::array ends{vertex_index(record[Role::line_start], table, index),
+                        vertex_index(record[Role::line_end], table, index)};
+        // A line takes its colour from its vertices, so a coloured one needs its own.
+        for (VertexIndex& end : std::span(ends).first(is_colored ? 2 : 0)) {
+          colored_edges_.positions.push_back(pool_.vertices.positions[end]);
+          colored_edges_.colors.push_back(scale(record));
+          end = static_cast<VertexIndex>(colored_edges_.positions.size() - 1);
+        }
+        lines.add(ends);
       });
     }
   }
@@ -251,7 +263,9 @@ class PlyReader {
   std::vector<Table> tables_;
   std::vector<std::shared_ptr<Material>> materials_;
   bool is_textured_ = false;
+  bool is_cloud_ = false;
   VertexPool pool_;
+  MeshData colored_edges_;
   std::vector<FaceBatches> batches_;
 };
 

@@ -3,28 +3,10 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
-#include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "io/models/text_cursor.hpp"
-#include "pinhole/image_io.hpp"
 
 namespace pinhole {
 namespace fs = std::filesystem;
-namespace {
-
-/// The colour beside a texture only tints it: alone, white would vanish on a white background,
-/// and an emissive colour would light up the whole surface.
-void drop(TextureSlot slot) {
-  Material& material = *slot.material;
-  material.maps.erase(slot.map);
-  if (slot.map == MapSlot::emissive) {
-    material.emissive = glm::vec3(0);
-  } else if (slot.map == MapSlot::color && material.color == kWhite) {
-    material.color.reset();
-  }
-}
-
-}  // namespace
 
 std::optional<fs::path> References::find(std::string_view name, const fs::path& base) {
   return finder_ ? finder_->find(name, base) : std::nullopt;
@@ -45,11 +27,10 @@ void References::count_unpacked(std::uint64_t bytes) {
   constexpr std::uint64_t kAlwaysAllowed = std::uint64_t{512} << 20;
   constexpr std::uint64_t kMostGrowth = 200;
   const std::uint64_t limit = kAlwaysAllowed + kMostGrowth * read_bytes_;
-  if (bytes > limit - unpacked_bytes_) {
+  if (bytes > limit || (unpacked_bytes_ += bytes) > limit) {
     fail("the model unpacks to more than {} MiB; the limit is {} MiB plus {} times its files' size",
          limit >> 20, kAlwaysAllowed >> 20, kMostGrowth);
   }
-  unpacked_bytes_ += bytes;
 }
 
 void References::warn(const std::string& message) {
@@ -61,41 +42,22 @@ void References::warn(const std::string& message) {
 void References::want_texture_file(TextureSlot slot, std::string_view name, const fs::path& base) {
   if (const auto path = find(name, base)) {
     list_file(*path);
-    wanted_[path->string()].slots.push_back(slot);
+    textures_.add_file(slot, *path);
   } else {
     warn(fmt::format("texture {} was not found: drawing without it", in_quotes(name)));
-    drop(slot);
+    textures_.add_missing(slot);
   }
 }
 
 void References::want_texture_bytes(TextureSlot slot, const std::string& name,
                                     std::span<const std::uint8_t> encoded) {
-  WantedImage& image = wanted_[name];
-  image.encoded = encoded;
-  image.slots.push_back(slot);
+  textures_.add_bytes(slot, name, encoded);
 }
 
-void References::load_textures() {
-  const std::vector<std::pair<std::string, WantedImage>> images(wanted_.begin(), wanted_.end());
-  wanted_.clear();
-  std::vector<std::shared_ptr<const Texture>> textures(images.size());
-  std::vector<std::string> failures(images.size());
-  parallel_tasks(images.size(), [&](std::size_t k) {
-    const auto& [name, image] = images[k];
-    if (!reads_textures_) return;
-    try {
-      textures[k] = std::make_shared<Texture>(image.encoded ? decode_image(*image.encoded)
-                                                            : load_image(name));
-    } catch (const Error& error) {
-      failures[k] = (image.encoded ? name + ": " : "") + error.what();
-    }
-  });
-  for (std::size_t k = 0; k < images.size(); ++k) {
-    if (!failures[k].empty()) warn(fmt::format("texture {}: drawing without it", failures[k]));
-    for (const TextureSlot slot : images[k].second.slots) {
-      slot.material->maps[slot.map].texture = textures[k];
-      if (!textures[k]) drop(slot);
-    }
+void References::load_textures(JpegDecoder jpeg) {
+  if (!reads_textures_) return textures_.drop_all();
+  for (const std::string& failure : textures_.load(jpeg)) {
+    warn(fmt::format("texture {}: drawing without it", failure));
   }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
-#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -9,19 +9,14 @@
 
 #include "io/models/file_finder.hpp"
 #include "io/models/model_file.hpp"
+#include "io/models/texture_queue.hpp"
 #include "model/model.hpp"
 #include "os/file.hpp"
 
 namespace pinhole {
 
 inline constexpr std::uint64_t kMaxModelFileBytes = std::uint64_t{16} << 30;
-inline constexpr std::uint64_t kMaxGltfBytes = UINT32_MAX;  ///< tinygltf counts in 32 bits.
-
-/// One of a material's texture maps. The material must stay where it is until it is loaded.
-struct TextureSlot {
-  Material* material;
-  MapSlot map;
-};
+inline constexpr std::uint64_t kMaxGltfBytes = UINT32_MAX;  ///< A GLB counts in 32 bits.
 
 /// What a reader needs beyond the model's own bytes: the files that it refers to, its textures,
 /// and a place for warnings.
@@ -40,7 +35,8 @@ class References {
   Bytes read(const std::filesystem::path& path, std::uint64_t max_bytes = kMaxModelFileBytes);
 
   /// For a reader to call before it makes room for data that is compressed, implied or repeated.
-  /// Throws Error once the sum is out of all proportion to the files that were read.
+  /// Throws Error once the sum is out of all proportion to the files that were read. Safe
+  /// to call from several threads.
   void count_unpacked(std::uint64_t bytes);
 
   /// A repeated warning is given once.
@@ -52,25 +48,20 @@ class References {
   /// Likewise for an image held in the model, told from others by its name.
   void want_texture_bytes(TextureSlot slot, const std::string& name,
                           std::span<const std::uint8_t> encoded);
-  /// Decodes each wanted image once, in parallel. A map whose image fails is reset, with a warning.
-  void load_textures();
+  /// See TextureQueue::load. An image that fails gives a warning.
+  void load_textures(JpegDecoder jpeg = JpegDecoder::stb);
 
   const std::vector<std::filesystem::path>& files() const { return files_; }
   const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
-  struct WantedImage {
-    std::optional<std::span<const std::uint8_t>> encoded;  ///< Unset for a file.
-    std::vector<TextureSlot> slots;
-  };
-
   void list_file(const std::filesystem::path& path);
 
   std::optional<FileFinder> finder_;
   bool reads_textures_ = true;
   std::uint64_t read_bytes_ = 0;
-  std::uint64_t unpacked_bytes_ = 0;
-  std::map<std::string, WantedImage> wanted_;
+  std::atomic<std::uint64_t> unpacked_bytes_ = 0;
+  TextureQueue textures_;
   std::vector<std::filesystem::path> files_;
   std::set<std::filesystem::path> listed_files_;
   std::vector<std::string> warnings_;

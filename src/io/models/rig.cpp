@@ -46,6 +46,22 @@ Deformation deformation_of(const Rig::Placement& placement, const Pose& pose) {
   return deformation;
 }
 
+ModelFixtures fixtures_of(const Rig& rig, const Pose& pose) {
+  const auto model_from = [&](std::size_t node) {
+    if (!is_finite(pose.model_from_nodes[node]))
+      fail("the transform of node {} is not finite", node);
+    return pose.model_from_nodes[node];
+  };
+  ModelFixtures fixtures;
+  for (const auto& [node, light] : rig.lights) {
+    fixtures.lights.emplace_back(light).model_from_light = model_from(node);
+  }
+  for (const auto& [node, camera] : rig.cameras) {
+    fixtures.cameras.emplace_back(camera).model_from_camera = model_from(node);
+  }
+  return fixtures;
+}
+
 /// Exporters often split one scene's motion into an animation for each object. Where no two
 /// animations drive the same thing, one more plays them together.
 void add_joint_animation(std::vector<Rig::Animation>& animations) {
@@ -77,6 +93,11 @@ class Poser {
 
   const Rig& rig() const { return rig_; }
   std::vector<ModelPart> rest_parts() const { return place(rest_meshes_, rest_); }
+  ModelFixtures rest_fixtures() const { return fixtures_of(rig_, rest_); }
+
+  ModelFixtures fixtures_at(std::size_t animation, double seconds) const {
+    return fixtures_of(rig_, pose_at(rig_, rig_.animations[animation].channels, seconds));
+  }
 
   std::vector<ModelPart> parts_at(std::size_t animation, double seconds) const {
     const Pose pose = pose_at(rig_, rig_.animations[animation].channels, seconds);
@@ -97,7 +118,7 @@ class Poser {
       const Rig::Placement& placement = rig_.placements[k];
       const auto add = [&](const glm::dmat4& matrix) {
         if (!is_finite(matrix)) fail("the transform of node {} is not finite", placement.node);
-        parts.push_back({meshes[k], matrix, placement.material});
+        parts.push_back({meshes[k], matrix, placement.material, placement.variant_materials});
       };
       // A skinned mesh follows its joints alone, wherever its own node is.
       const glm::dmat4 model_from_node =
@@ -141,7 +162,7 @@ glm::dmat4 NodePose::parent_from_node() const {
 Model model_from_rig(Rig rig) {
   if (rig.animations.size() > 1) add_joint_animation(rig.animations);
   const auto poser = std::make_shared<const Poser>(std::move(rig));
-  Model model{.parts = poser->rest_parts()};
+  Model model{.parts = poser->rest_parts(), .fixtures = poser->rest_fixtures()};
   for (const Rig::Animation& animation : poser->rig().animations) {
     float duration = 0;
     for (const Channel& channel : animation.channels) {
@@ -151,6 +172,10 @@ Model model_from_rig(Rig rig) {
     model.clips.push_back({animation.name, duration, [poser, index](double seconds) {
                              return poser->parts_at(index, seconds);
                            }});
+    if (model.fixtures.lights.empty() && model.fixtures.cameras.empty()) continue;
+    model.clips.back().fixtures = [poser, index](double seconds) {
+      return poser->fixtures_at(index, seconds);
+    };
   }
   return model;
 }

@@ -40,6 +40,7 @@ struct Rig {
     std::shared_ptr<const Material> material;
     std::shared_ptr<const Skin> skin;
     std::shared_ptr<const std::vector<glm::dmat4>> node_from_instances;  ///< Null for one copy.
+    std::vector<std::shared_ptr<const Material>> variant_materials = {};
   };
   struct Animation {
     std::string name;
@@ -50,6 +51,9 @@ struct Rig {
   std::vector<std::size_t> parents_first;  ///< Every node's index.
   std::vector<Placement> placements;
   std::vector<Animation> animations;
+  /// Each with its node, which gives it its matrix.
+  std::vector<std::pair<std::size_t, ModelLight>> lights = {};
+  std::vector<std::pair<std::size_t, ModelCamera>> cameras = {};
 };
 
 /// The rig at rest, and a clip for each animation. A mesh that a pose leaves as it is at rest

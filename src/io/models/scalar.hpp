@@ -6,6 +6,8 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <glm/vec3.hpp>
+#include <limits>
 
 namespace pinhole {
 
@@ -38,6 +40,12 @@ constexpr std::size_t size_of(Scalar type) {
 inline bool fits_float(double value) {
   return std::abs(value) < 3e38;
 }
+
+inline bool fits_floats(const glm::dvec3& point) {
+  return fits_float(point.x) && fits_float(point.y) && fits_float(point.z);
+}
+
+inline constexpr glm::dvec3 kNoPoint{std::numeric_limits<double>::quiet_NaN()};
 
 /// Reads a number at any alignment.
 template <class T, std::endian kOrder = std::endian::little>

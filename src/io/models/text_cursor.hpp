@@ -116,6 +116,13 @@ class TextCursor {
 
   glm::dvec3 finite_vector() { return {finite_number(), finite_number(), finite_number()}; }
 
+  /// A point cloud's positions may be infinite or NaN, which stand for no point.
+  glm::dvec3 position(bool is_in_cloud) {
+    if (!is_in_cloud) return finite_vector();
+    const glm::dvec3 point{number(), number(), number()};
+    return fits_floats(point) ? point : kNoPoint;
+  }
+
   std::int64_t whole_number() {
     skip_blanks();
     const char* const start = at_;

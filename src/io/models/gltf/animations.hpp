@@ -1,0 +1,14 @@
+#pragma once
+
+#include "io/models/gltf/document.hpp"
+#include "io/models/rig.hpp"
+
+namespace pinhole {
+
+/// How many numbers make one value; for morph weights, one target's.
+int components_of(Channel::Property property);
+
+/// Warns of the channels that it leaves out.
+Rig::Animation read_animation(const GltfDocument& document, std::size_t index);
+
+}  // namespace pinhole

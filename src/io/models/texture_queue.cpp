@@ -1,0 +1,190 @@
+#include "io/models/texture_queue.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/fail.hpp"
+#include "base/parallel.hpp"
+#include "io/models/derived_maps.hpp"
+#include "os/file.hpp"
+
+namespace pinhole {
+namespace {
+
+using TexturePtr = std::shared_ptr<const Texture>;
+
+constexpr std::uint64_t kMaxTextureFileBytes = std::uint64_t{3} << 30;
+
+void check_texels(std::uint64_t texels, std::uint64_t encoded_bytes) {
+  constexpr std::uint64_t kAlwaysAllowed = std::uint64_t{1} << 28;
+  constexpr std::uint64_t kMorePerByte = 64;
+  constexpr std::uint64_t kMost = std::uint64_t{1} << 30;
+  if (texels <= std::min(kAlwaysAllowed + kMorePerByte * encoded_bytes, kMost)) return;
+  fail(
+      "the textures hold {} pixels in all; the limit is {}, and {} more for each byte of their "
+      "files, up to {}",
+      texels, kAlwaysAllowed, kMorePerByte, kMost);
+}
+
+}  // namespace
+
+class TextureQueue::Loader {
+ public:
+  explicit Loader(std::map<std::string, Wanted> wanted) {
+    for (auto& [name, image] : wanted) images_.push_back({name, std::move(image)});
+  }
+
+  std::vector<std::string> load(JpegDecoder jpeg) {
+    for_each_sound_image([](Source& image) {
+      if (!image.wanted.encoded) image.file = read_file(image.name, kMaxTextureFileBytes);
+      const Size size = naming(image.name, [&] { return encoded_image_size(image.bytes()); });
+      if (std::max(size.width, size.height) > kMaxImageSide) {
+        fail("{}: a side of a texture is at most {} pixels", image.name, kMaxImageSide);
+      }
+      image.size = size;
+    });
+    for (const Source& image : images_) {
+      texels_ += image.size.area();
+      encoded_bytes_ += image.bytes().size();
+    }
+    check_texels(texels_, encoded_bytes_);
+    for_each_sound_image([&](Source& image) {
+      image.texture = std::make_shared<Texture>(
+          naming(image.name, [&] { return decode_image(image.bytes(), jpeg); }));
+      image.file = Bytes();
+      if (std::ranges::count(image.wanted.slots, TextureUse::bump, &TextureSlot::use) == 0) return;
+      const Image& pixels = image.texture->image();
+      image.normals = is_normal_map(pixels)
+                          ? image.texture
+                          : std::make_shared<Texture>(normal_map_of_heights(pixels));
+    });
+    set_maps();
+    set_opacities();
+    std::vector<std::string> failures;
+    for (const Source& image : images_) {
+      if (!image.failure.empty()) failures.push_back(image.failure);
+    }
+    return failures;
+  }
+
+ private:
+  struct Source {
+    std::string name;
+    Wanted wanted;
+    Bytes file = {};
+    Size size = {};
+    TexturePtr texture = {};
+    TexturePtr normals = {};
+    std::string failure = {};
+
+    std::span<const std::uint8_t> bytes() const { return wanted.encoded ? *wanted.encoded : file; }
+  };
+
+  /// An image for which `step` throws Error is sound no more.
+  template <class Step>
+  void for_each_sound_image(const Step& step) {
+    parallel_tasks(images_.size(), [&](std::size_t k) {
+      try {
+        if (images_[k].failure.empty()) step(images_[k]);
+      } catch (const Error& error) {
+        images_[k].failure = error.what();
+      }
+    });
+  }
+
+  void set_maps() const {
+    for (const Source& image : images_) {
+      for (const TextureSlot slot : image.wanted.slots) {
+        if (slot.use == TextureUse::opacity) continue;
+        slot.material->maps[slot.map].texture =
+            slot.use == TextureUse::bump ? image.normals : image.texture;
+        if (!image.texture) drop_map(slot);
+      }
+    }
+  }
+
+  void set_opacities() {
+    struct Merger {
+      TexturePtr colors;
+      TexturePtr opacity;
+      std::vector<TextureMap*> maps = {};
+    };
+    std::vector<Merger> mergers;
+    for (const Source& image : images_) {
+      std::map<TexturePtr, std::size_t> by_colors;
+      for (const TextureSlot slot : image.wanted.slots) {
+        if (slot.use != TextureUse::opacity) continue;
+        if (!image.texture) {
+          drop_map(slot);
+          continue;
+        }
+        TextureMap& map = slot.material->maps[slot.map];
+        // Naming the colour map again asks for its own alpha, which it has anyway.
+        if (map.texture == image.texture) continue;
+        const auto [entry, is_new] = by_colors.try_emplace(map.texture, mergers.size());
+        if (is_new) mergers.push_back({map.texture, image.texture});
+        mergers[entry->second].maps.push_back(&map);
+      }
+    }
+    const auto pixels_of = [](const TexturePtr& texture) {
+      return texture ? &texture->image() : nullptr;
+    };
+    for (const Merger& merger : mergers) {
+      texels_ += size_with_opacity(pixels_of(merger.colors), merger.opacity->image()).area();
+    }
+    check_texels(texels_, encoded_bytes_);
+    parallel_tasks(mergers.size(), [&](std::size_t k) {
+      const Merger& merger = mergers[k];
+      const auto merged =
+          std::make_shared<Texture>(with_opacity(pixels_of(merger.colors), *merger.opacity));
+      for (TextureMap* const map : merger.maps) map->texture = merged;
+    });
+  }
+
+  std::vector<Source> images_;
+  std::uint64_t texels_ = 0;
+  std::uint64_t encoded_bytes_ = 0;
+};
+
+/// A factor beside a texture only scales it. Alone, white would vanish on a white background, an
+/// emissive colour would light up the whole surface, and all of it would be metal.
+void drop_map(TextureSlot slot) {
+  Material& material = *slot.material;
+  if (slot.use == TextureUse::opacity) {
+    const TextureMap* const colors = material.map(slot.map);
+    if (colors != nullptr && !colors->texture) material.maps.erase(slot.map);
+    return;
+  }
+  material.maps.erase(slot.map);
+  if (slot.map == MapSlot::emissive) material.emissive = glm::vec3(0);
+  if (slot.map == MapSlot::color && material.color == kWhite) material.color.reset();
+  if (slot.map == MapSlot::metallic || slot.map == MapSlot::metallic_roughness) {
+    material.metallic = 0;
+  }
+}
+
+void TextureQueue::add_file(TextureSlot slot, const std::filesystem::path& path) {
+  wanted_[path.string()].slots.push_back(slot);
+}
+
+void TextureQueue::add_bytes(TextureSlot slot, const std::string& name,
+                             std::span<const std::uint8_t> encoded) {
+  Wanted& image = wanted_[name];
+  image.encoded = encoded;
+  image.slots.push_back(slot);
+}
+
+std::vector<std::string> TextureQueue::load(JpegDecoder jpeg) {
+  std::vector<std::string> failures = Loader(std::exchange(wanted_, {})).load(jpeg);
+  drop_all();
+  return failures;
+}
+
+void TextureQueue::drop_all() {
+  for (const auto& [name, image] : std::exchange(wanted_, {})) {
+    for (const TextureSlot slot : image.slots) drop_map(slot);
+  }
+  for (const TextureSlot slot : std::exchange(missing_, {})) drop_map(slot);
+}
+
+}  // namespace pinhole
