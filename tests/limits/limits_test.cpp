@@ -160,13 +160,13 @@ TEST_CASE("what a glTF file expands to is limited") {
       render a.gltf
     }
   )";
-  check_refused(fmt::format("{}gltf 23000000", kWriteGltf), "over 67108864 numbers");
+  check_refused(fmt::format("{}gltf 23000000", kWriteGltf), "unpacks to more than 512 MiB");
   check_refused(
       fmt::format("{}{}", kWriteGltf,
                   R"(gltf 4000001 '"EXT_mesh_gpu_instancing": {"attributes": {"SCALE": 0}}')"),
       "at most 4000000 meshes");
   check_refused(R"sh(echo "{\"extras\": $(times 100000 [)" >a.gltf; render a.gltf)sh",
-                "nested more than 200 deep");
+                "nested more than 512 deep");
 }
 
 }  // namespace pinhole::test
