@@ -54,11 +54,11 @@ Environment::Environment(RadianceImage image) : data_(std::make_unique<Data>()) 
                   std::min(sharp.size.height, kWidestKept)};
   if (kept != sharp.size) sharp = resized(sharp, kept);
 
-  std::vector<FloatImage> octaves;
-  const auto width = static_cast<int>(std::bit_ceil(static_cast<unsigned>(kept.width)));
-  for (int side = std::clamp(width, kPatchesWidth, kWidestOctave); side >= kLeastOctave;
-       side /= 2) {
-    octaves.push_back(resized(octaves.empty() ? sharp : octaves.back(), {side, side / 2}));
+  const int width = std::clamp(static_cast<int>(std::bit_ceil(static_cast<unsigned>(kept.width))),
+                               kPatchesWidth, kWidestOctave);
+  std::vector<FloatImage> octaves{resized(sharp, {width, width / 2})};
+  while (octaves.back().size.width > kLeastOctave) {
+    octaves.push_back(halved_smoothly(octaves.back(), Sides::wrap));
   }
   parallel_tasks(levels.size(), [&](std::size_t level) {
     if (level == 0) {

@@ -49,15 +49,18 @@ FloatImage resized(const FloatImage& source, Size size) {
   });
 }
 
-FloatImage halved_smoothly(const FloatImage& source) {
+FloatImage halved_smoothly(const FloatImage& source, Sides sides) {
   const Size from = source.size;
-  const auto mean = [](int at, int side, const auto& value) {
-    return (value(std::max(2 * at - 1, 0)) + value(std::min(2 * at + 2, side - 1))) * 0.125F +
-           (value(2 * at) + value(std::min(2 * at + 1, side - 1))) * 0.375F;
+  const auto mean = [](int at, int side, Sides beyond, const auto& value) {
+    const auto near = [&](int offset) {
+      const int place = 2 * at + offset;
+      return value(beyond == Sides::wrap ? (place + side) % side : std::clamp(place, 0, side - 1));
+    };
+    return (near(-1) + near(2)) * 0.125F + (near(0) + near(1)) * 0.375F;
   };
   return generated({(from.width + 1) / 2, (from.height + 1) / 2}, [&](int x, int y) {
-    return mean(y, from.height, [&](int row) {
-      return mean(x, from.width, [&](int column) { return source.row(row)[column]; });
+    return mean(y, from.height, Sides::clamp, [&](int row) {
+      return mean(x, from.width, sides, [&](int column) { return source.row(row)[column]; });
     });
   });
 }

@@ -27,8 +27,8 @@ enum class Sides : std::uint8_t { clamp, wrap };
 
 /// Each pixel is the mean of the area that it takes of `source`.
 FloatImage resized(const FloatImage& source, Size size);
-/// Half the size, rounded up, and a little blurred so that it stays smooth when enlarged again.
-FloatImage halved_smoothly(const FloatImage& source);
+/// Half the size, rounded up, and a little blurred so that a bright spot keeps its exact place.
+FloatImage halved_smoothly(const FloatImage& source, Sides sides);
 /// Twice the size, as a quadratic B-spline, which wraps round.
 FloatImage doubled_smoothly(const FloatImage& source);
 

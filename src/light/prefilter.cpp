@@ -12,9 +12,6 @@
 namespace pinhole {
 namespace {
 
-/// A ring ends this many of its octave's pixels from the centre.
-constexpr double kRingPixels = 7;
-
 /// The part of a lobe that one octave sums. Angles are held as 1 − cosine.
 struct Ring {
   double alpha_squared;
@@ -35,8 +32,17 @@ struct Ring {
   }
 };
 
-double ring_end(const FloatImage& octave) {
-  return 1 - portable::cos(kRingPixels * std::numbers::pi / octave.size.height);
+/// How many of its octave's pixels from the centre a ring ends. Two rings meet only roughly, which
+/// shows round a light that is far brighter than the rest. Wider rings meet better, and take
+/// longer.
+int ring_pixels(const FloatImage& environment) {
+  float sum = 0;
+  float most = 0;
+  for (const glm::vec4& light : environment.pixels) {
+    sum += light.g;
+    most = std::max(most, light.g);
+  }
+  return most * static_cast<float>(environment.pixels.size()) > 20 * sum ? 10 : 4;
 }
 
 /// Along a row the weights are the same at every pixel, so whole rows are added at once.
@@ -78,6 +84,10 @@ FloatImage prefiltered(std::span<const FloatImage> octaves, double roughness) {
   const double alpha = roughness * roughness;
   const auto step = [](const FloatImage& octave) { return std::numbers::pi / octave.size.height; };
   if (alpha < step(octaves.front()) / 2) return octaves.front();
+  const double pixels = ring_pixels(octaves.front());
+  const auto ring_end = [&](const FloatImage& octave) {
+    return 1 - portable::cos(pixels * step(octave));
+  };
   // The result has at least twice the last octave's size, so that it is smooth.
   while (octaves.size() > 2 && step(octaves[1]) < 0.8 * alpha) octaves = octaves.subspan(1);
 

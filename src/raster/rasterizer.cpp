@@ -13,7 +13,7 @@ LightLevels blurred_levels(FloatImage image) {
   levels.texels.reserve(image.size.area() * 3 / 2);
   levels.add(image, Sides::clamp);
   while (image.size.area() > 1) {
-    image = halved_smoothly(image);
+    image = halved_smoothly(image, Sides::clamp);
     levels.add(image, Sides::clamp);
   }
   return levels;

@@ -164,7 +164,7 @@ TEST_CASE("a probe finds what a ray does, and its colours blend to the image's p
       for (std::size_t n = 0; n < hits.size(); ++n) {
         const ProbedFragment& fragment = sample.fragments[n];
         CHECK(fragment.primitive == hits[n].primitive);
-        CHECK(glm::distance(fragment.barycentrics, hits[n].barycentrics) < 1e-6);
+        CHECK(glm::distance(fragment.barycentrics, hits[n].barycentrics) < 1e-4);
         CHECK(fragment.distance == doctest::Approx(hits[n].depth).epsilon(0.002));
         CHECK(fragment.shows == (left > 0));
         lost += fragment.shows ? 0 : 1;

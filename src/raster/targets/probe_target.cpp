@@ -2,36 +2,13 @@
 
 #include <algorithm>
 #include <bit>
-#include <glm/matrix.hpp>
 #include <map>
 
+#include "raster/screen_triangles.hpp"
 #include "raster/targets/color_target.hpp"
 #include "raster/targets/pass_target.hpp"
 
 namespace pinhole {
-namespace {
-
-/// The weights of the corners whose sum lies on the ray through a point of the screen.
-glm::dvec3 barycentrics(const DrawList& list, const Draw& draw, std::uint32_t triangle,
-                        glm::dvec2 position) {
-  const glm::dmat4 clip_from_mesh =
-      list.view.clip_from_view * list.view.view_from_world * draw.world_from_mesh;
-  const glm::dvec2 ndc(2 * position.x / list.size.width - 1, 1 - 2 * position.y / list.size.height);
-  const MeshData& mesh = draw.mesh->data();
-  glm::dvec3 off_x(0);
-  glm::dvec3 off_y(0);
-  for (int k = 0; k < 3; ++k) {
-    const glm::dvec4 clip =
-        clip_from_mesh * glm::dvec4(mesh.positions[mesh.triangles[triangle][k]], 1);
-    off_x[k] = clip.x - ndc.x * clip.w;
-    off_y[k] = clip.y - ndc.y * clip.w;
-  }
-  const glm::dvec3 weights = glm::cross(off_x, off_y);
-  const double sum = weights.x + weights.y + weights.z;
-  return sum != 0 ? weights / sum : glm::dvec3(1.0 / 3);
-}
-
-}  // namespace
 
 ProbeTarget::ProbeTarget(Simd simd, const Frame& frame, const PixelRect& area,
                          std::span<std::vector<ProbedFragment>> samples, Image* scratch)
@@ -85,18 +62,14 @@ ProbedFragment ProbeTarget::describe(Order order, float depth, glm::dvec2 positi
                               : from(Kind::triangle, sources.first_face)};
   double reversed = depth;
   if (fragment.primitive.kind == Kind::triangle) {
-    const Draw& draw = frame_.list->draws[index];
-    fragment.barycentrics = barycentrics(*frame_.list, draw, fragment.primitive.index, position);
+    const ClipTriangle corners = clip_corners(
+        frame_.states[index], frame_.list->draws[index].mesh->data(), fragment.primitive.index);
+    fragment.barycentrics = shares_at(corners, position, frame_.list->size);
     if (depth >= kOverEverything) {
-      const MeshData& mesh = draw.mesh->data();
-      glm::dvec3 point(0);
-      for (int k = 0; k < 3; ++k) {
-        point += glm::dvec3(mesh.positions[mesh.triangles[fragment.primitive.index][k]]) *
-                 fragment.barycentrics[k];
-      }
-      const glm::dvec4 clip =
-          reversed_clip_from_world(frame_.list->view) * draw.world_from_mesh * glm::dvec4(point, 1);
-      reversed = clip.z / clip.w;
+      glm::dvec2 sum(0);
+      for (int k = 0; k < 3; ++k)
+        sum += glm::dvec2(corners[k].depth, corners[k].w) * fragment.barycentrics[k];
+      reversed = sum.x / sum.y;
     }
   }
   // A stroke that ignores depth is given as lying on the near plane.
