@@ -52,12 +52,25 @@ TEST_CASE("glTF: Draco files have the shapes of their plain twins" * needs_share
   }
 }
 
-TEST_CASE("glTF: damaged Draco data is refused as such") {
-  Gltf()
-      .add_view("DRACO\2\2\1\1")
-      .set("@/extensions/KHR_draco_mesh_compression",
-           R"({"bufferView": 1, "attributes": {"POSITION": 0}})")
-      .check_refused("meshes[0].primitives[0]: the Draco data is damaged");
+TEST_CASE("glTF: Draco data is read whole, and refused if it is cut short or a bomb") {
+  const auto packed = [](const std::string& bytes) {
+    Gltf gltf;
+    gltf.add_view(bytes)
+        .set("/accessors/0/bufferView", "null")
+        .set("@/extensions/KHR_draco_mesh_compression",
+             R"({"bufferView": 1, "attributes": {"POSITION": 7}})");
+    return gltf;
+  };
+  // Version 2.2, a mesh in sequence; 1 face of 3 vertices; one attribute of 3 raw floats, id 7.
+  const std::string header = "DRACO" + bytes_of<std::uint8_t>({2, 2, 1, 0, 0, 0});
+  const std::string whole = header + bytes_of<std::uint8_t>({1, 3, 1, 2, 0, 1}) +
+                            bytes_of<std::uint8_t>({1, 1, 0, 9, 3, 0, 7, 0}) +
+                            bytes_of<float>({1, 0, 0, 0, 1, 0, 0, 0, 0});
+  CHECK(corners_of(packed(whole).load().parts) == unit_triangle());
+  for (std::size_t size = 1; size < whole.size(); size += 3) {
+    packed(whole.substr(0, size)).check_refused("primitives[0]: the Draco data is damaged");
+  }
+  packed(header + "\x01\xff\xff\xff\x7f").check_refused("unpacks to more");
 }
 
 TEST_CASE("glTF: what gltfpack compresses keeps its shape and its motion" *

@@ -25,7 +25,7 @@ std::shared_ptr<const FolderListing> make_listing(const fs::path& folder) {
   const Clock::time_point start = Clock::now();
   auto listing = std::make_shared<FolderListing>();
   std::error_code error;
-  for (fs::directory_iterator entry(folder / ".", error), end; !error && entry != end;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error)) {
     const std::string name = entry->path().filename().string();
     std::string& chosen = listing->names_by_lower_case[lower_case(name)];
@@ -103,7 +103,7 @@ std::optional<fs::path> FileFinder::find_in_any_case(fs::path folder, const fs::
       continue;
     }
     std::shared_ptr<const FolderListing>& listing = listings_[folder];
-    if (!listing) listing = listing_of(folder);
+    if (!listing) listing = listing_of(resolved(folder));
     const auto match = listing->names_by_lower_case.find(lower_case(part.string()));
     if (match == listing->names_by_lower_case.end()) return {};
     folder /= match->second;

@@ -1,6 +1,9 @@
 #include "io/models/gltf/draco.hpp"
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 
 #include <cstring>
 #include <stdexcept>
@@ -20,15 +23,49 @@ Scalar scalar_of(draco::DataType type) {
   fail("a Draco attribute has a type of number that glTF lacks");
 }
 
+/// The vertices plus the faces that the data says it holds. The library makes room for them before
+/// it finds out whether they are there.
+std::uint64_t stated_elements(draco::DecoderBuffer& buffer, const draco::DracoHeader& header) {
+  if ((header.flags & METADATA_FLAG_MASK) != 0) {
+    draco::GeometryMetadata skipped;
+    draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &skipped);
+  }
+  std::uint32_t first = 0;
+  std::uint32_t second = 0;
+  if (header.encoder_type == draco::POINT_CLOUD) {
+    buffer.Decode(&first);
+    return first;
+  }
+  std::uint8_t traversal = 0;
+  if (header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING) buffer.Decode(&traversal);
+  draco::DecodeVarint(&first, &buffer);
+  draco::DecodeVarint(&second, &buffer);
+  return std::uint64_t{first} + second;
+}
+
+draco::DecoderBuffer buffer_of(std::span<const std::uint8_t> bytes) {
+  draco::DecoderBuffer buffer;
+  buffer.Init(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  return buffer;
+}
+
 }  // namespace
 
 DracoGeometry::DracoGeometry(std::span<const std::uint8_t> packed, References& references)
     : references_(references) {
-  draco::DecoderBuffer buffer;
-  buffer.Init(reinterpret_cast<const char*>(packed.data()), packed.size());
-  const auto type = draco::Decoder::GetEncodedGeometryType(&buffer);
-  is_mesh_ = type.ok() && type.value() == draco::TRIANGULAR_MESH;
+  constexpr std::uint64_t kBytesPerElement = 32;
+  draco::DecoderBuffer buffer = buffer_of(packed);
+  draco::DracoHeader header{};
+  if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok()) {
+    fail("the Draco data is damaged: it has no header");
+  }
+  if (header.version_major != 2 || header.version_minor < 2) {
+    fail("the data is of Draco {}.{}; glTF has 2.2", header.version_major, header.version_minor);
+  }
+  is_mesh_ = header.encoder_type == draco::TRIANGULAR_MESH;
   try {
+    references.count_unpacked(stated_elements(buffer, header) * kBytesPerElement);
+    buffer = buffer_of(packed);
     // This gives a draco::Mesh if the data is one.
     auto decoded = draco::Decoder().DecodePointCloudFromBuffer(&buffer);
     if (!decoded.ok()) fail("the Draco data is damaged: {}", decoded.status().error_msg());
@@ -43,7 +80,6 @@ DracoGeometry::~DracoGeometry() = default;
 Buffer<VertexIndex> DracoGeometry::indices() const {
   if (!is_mesh_) return {};
   const auto& mesh = static_cast<const draco::Mesh&>(*geometry_);
-  references_.count_unpacked(mesh.num_faces() * sizeof(Triangle));
   Buffer<VertexIndex> corners;
   corners.reserve(std::size_t{3} * mesh.num_faces());
   for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face) {
