@@ -199,6 +199,9 @@ TEST_CASE("PLY: bad files are refused with the cause") {
   check_refused("a.ply", replaced(plain, "1 0 0", "1 0"), "line 11: expected a number");
   check_refused("a.ply", replaced(plain, "float x", "half x"), "line 4: 'half' is not a PLY type");
   check_refused("a.ply", replaced(plain, "element face", "elment face"), "line 7: 'elment'");
+  CHECK(warns(
+      load("a.ply", ascii_ply("property uchar red\n", "end_header\n0 0 0 1\n1 0 0 2\n0 1 0 3\n")),
+      "lack one of"));
   check_refused("a.ply", "solid\n", "not a PLY file");
 }
 

@@ -48,6 +48,11 @@ class PlyReader {
     read_vertices(*vertices);
     for (const Table& table : tables_) {
       if (joins(table)) named("edge")(table) ? read_edges(table) : read_faces(table);
+      const PlyElement& element = table.element();
+      if (!has_color(element) &&
+          (element.has(Role::red) || element.has(Role::green) || element.has(Role::blue))) {
+        references_.warn("colours that lack one of red, green and blue are not drawn");
+      }
       if (named("material")(table) && table.blocks() > 0) {
         references_.warn("the materials of a PLY file are not drawn");
       }
