@@ -39,8 +39,9 @@ void check_same_shape(const std::vector<ModelPart>& plain, const std::vector<Mod
 void check_same_model(const Model& plain, const Model& packed) {
   CHECK(packed.warnings.empty());
   check_same_shape(plain.parts, packed.parts);
-  if (!plain.clips.empty())
+  if (!plain.clips.empty()) {
     check_same_shape(plain.clips[0].pose(0.5), packed.clips.at(0).pose(0.5));
+  }
 }
 
 TEST_CASE("glTF: Draco files have the shapes of their plain twins" * needs_shared("data/draco")) {

@@ -118,8 +118,9 @@ class PlyReader {
         mesh.normals[index] = usable_normal({record[Role::nx], record[Role::ny], record[Role::nz]});
       }
       if (!mesh.uvs[0].empty()) mesh.uvs[0][index] = {record[Role::u], 1 - record[Role::v]};
-      if (!mesh.colors.empty())
+      if (!mesh.colors.empty()) {
         mesh.colors[index] = is_splats ? splat_color(record) : scale(record);
+      }
       if (is_splats) is_faint[index] = is_faint_splat(record) ? 1 : 0;
     };
     read_near_origin(mesh, [&] {

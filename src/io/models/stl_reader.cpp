@@ -168,8 +168,9 @@ Model read_stl(std::span<const std::uint8_t> bytes, References& references) {
   });
   mesh.triangle_colors = std::move(colors.facets);
   Model model{.parts = {{std::make_shared<Mesh>(std::move(mesh))}}, .up = Axis::z};
-  if (colors.whole)
+  if (colors.whole) {
     model.parts[0].material = std::make_shared<Material>(Material{.color = colors.whole});
+  }
   split_two_sided_faces(model.parts);
   return model;
 }

@@ -30,8 +30,8 @@ void check_texels(std::uint64_t texels, std::uint64_t encoded_bytes) {
 
 class TextureQueue::Loader {
  public:
-  explicit Loader(std::map<std::string, Wanted> wanted) {
-    for (auto& [name, image] : wanted) images_.push_back({name, std::move(image)});
+  explicit Loader(const std::map<std::string, Wanted>& wanted) {
+    for (const auto& [name, image] : wanted) images_.push_back({name, image});
   }
 
   std::vector<std::string> load(JpegDecoder jpeg) {

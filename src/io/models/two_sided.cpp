@@ -88,8 +88,9 @@ std::vector<Candidate> candidates_of(const std::vector<Buffer<KeyedFace>>& faces
   std::vector<Candidate> candidates;
   for (std::size_t part = 0; part < faces.size(); ++part) {
     for (const KeyedFace& face : faces[part]) {
-      if (face.key != 0 && is_seen[-face.key >> shift])
+      if (face.key != 0 && is_seen[-face.key >> shift]) {
         candidates.push_back({face.key, part, face});
+      }
     }
   }
   std::ranges::stable_sort(candidates, {}, &Candidate::key);
