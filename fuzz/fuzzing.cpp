@@ -7,8 +7,12 @@ namespace {
 
 void limit_copies(std::vector<Object>& objects, int most) {
   for (Object& object : objects) {
-    if (object.repeat > most) object.repeat = most;
-    limit_copies(object.children, most / std::max(object.repeat.value_or(1), 1));
+    if (object.repeat &&
+        (object.repeat->expression() != nullptr || object.repeat->plain() > most)) {
+      object.repeat = most;
+    }
+    limit_copies(object.children,
+                 most / std::max(static_cast<int>(object.repeat.value_or(1).plain()), 1));
   }
 }
 
@@ -46,6 +50,9 @@ Scene small_scene(std::span<const std::uint8_t> json) {
   constexpr double kLongestSide = 72;
   scene.scale = std::min(1.0, kLongestSide / std::max(scene.size.width, scene.size.height));
   limit_copies(scene.objects, 24);
+  for (ScenePanel& panel : scene.panels) {
+    if (panel.objects) limit_copies(*panel.objects, 24);
+  }
   return scene;
 }
 

@@ -52,6 +52,7 @@ struct ObjectText {
 /// A stroke along the path that an object's origin took.
 struct Trail {
   Number seconds = 1;
+  Number since = 0;  ///< The time at which the path begins.
   StrokeStyle stroke = {.cap = Cap::round, .join = Join::round};
 };
 

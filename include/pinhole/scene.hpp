@@ -47,8 +47,9 @@ struct Camera {
   Transform projection = {};
   Transform view = {};     ///< Of a `matrix` camera; for `opencv`, its `world_to_camera`.
   bool turntable = false;  ///< Circles the contents once in the duration, or in 4 s without one.
-  DepthRange depth_range = DepthRange::zero_to_one;  ///< Of a `matrix` camera.
-  Intrinsics intrinsics = {};                        ///< Of an `opencv` camera.
+  /// Of a `matrix` camera. Unset, it is 0 to 1, with a warning if the near plane cuts anything.
+  std::optional<DepthRange> depth_range = {};
+  Intrinsics intrinsics = {};  ///< Of an `opencv` camera.
   /// Of a `model` camera: its name, or its number from 0, in the scene's first model with cameras.
   std::string name = "0";
   /// A fitted `height` holds the contents from each of these too, so that the views share a scale.
@@ -89,6 +90,7 @@ struct ScenePanel {
   std::optional<Paint> background = {};
   Backdrop backdrop = {};
   std::optional<RendererKind> renderer = {};
+  std::optional<int> samples = {};
   ParamChanges params = {};
   std::optional<bool> occlusion = {};
   std::optional<bool> ground = {};
@@ -141,6 +143,8 @@ struct LoadOptions {
   /// Where a model's textures, materials and buffers may lie, besides the model's own folder and
   /// that of the scene which places it.
   std::vector<std::filesystem::path> allowed_folders = {};
+  /// If not, models come without their textures, for a picture that would show none.
+  bool reads_textures = true;
 };
 
 /// Reads a scene file, or makes a scene of one object from a model file. Throws Error.

@@ -30,7 +30,8 @@ struct Step {
     inverse,       ///< None: see `inverted`
     perspective,   ///< fov, aspect, near, far
     orthographic,  ///< height, aspect, near, far
-    look_at        ///< x, y and z of the eye, of the target and of up
+    look_at,       ///< x, y and z of the eye, of the target and of up
+    linear         ///< 9 numbers, by rows
   };
 
   Kind kind = Kind::translate;

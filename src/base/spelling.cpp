@@ -9,7 +9,7 @@ namespace pinhole {
 namespace {
 
 constexpr std::size_t kLongestCompared = 80;
-constexpr std::size_t kMostListed = 32;
+constexpr std::size_t kMostListed = 48;
 
 /// Insertions, deletions, replacements and swaps of neighbours.
 std::size_t edit_distance(const std::string& a, const std::string& b) {
@@ -30,6 +30,13 @@ std::size_t edit_distance(const std::string& a, const std::string& b) {
   return cost[a.size()][b.size()];
 }
 
+bool is_slip(std::string_view wrong, std::string_view name) {
+  constexpr std::size_t kLongEnoughForTwo = 6;
+  return edit_distance(lower_case(wrong.substr(0, kLongestCompared)),
+                       lower_case(name.substr(0, kLongestCompared))) <=
+         (wrong.size() >= kLongEnoughForTwo ? 2 : 1);
+}
+
 }  // namespace
 
 std::optional<std::string_view> nearest_name(std::string_view wrong,
@@ -48,7 +55,9 @@ std::optional<std::string_view> nearest_name(std::string_view wrong,
 }
 
 std::string suggestion(std::string_view wrong, std::span<const std::string_view> valid) {
-  if (const auto nearest = nearest_name(wrong, valid)) {
+  // A far-fetched guess must not take the place of the list, unless that is too long to show.
+  const auto nearest = nearest_name(wrong, valid);
+  if (nearest && (is_slip(wrong, *nearest) || valid.size() > kMostListed)) {
     return "did you mean " + in_quotes(*nearest) + "?";
   }
   if (valid.empty()) return "there are none";

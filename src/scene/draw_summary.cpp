@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
 
 namespace pinhole {
 namespace {
@@ -63,8 +65,39 @@ DrawCounts count_elements(std::span<const Draw> draws) {
   return counts;
 }
 
+Color ink_on(Color background) {
+  const double brightness = 0.3 * background.r + 0.6 * background.g + 0.1 * background.b;
+  return background.a > 0.5F && brightness < 0.4 ? kWhite : kBlack;
+}
+
+const Draw* cut_by_near_plane(const DrawList& list) {
+  constexpr double kRounding = 1e-7;
+  const auto is_too_near = [](const glm::dvec4& clip) {
+    return clip.z < -kRounding * std::abs(clip.w);
+  };
+  for (const Draw& draw : list.draws) {
+    if (draw.mesh->bounds().empty() || lies_wholly(draw, list.view, std::not_fn(is_too_near)))
+      continue;
+    const glm::dmat4 clip_from_mesh =
+        list.view.clip_from_view * list.view.view_from_world * draw.world_from_mesh;
+    for (const glm::vec3& position : draw.mesh->data().positions) {
+      const glm::dvec4 clip = clip_from_mesh * glm::dvec4(position, 1);
+      if (clip.w > 0 && is_too_near(clip)) return &draw;
+    }
+  }
+  return nullptr;
+}
+
 std::string why_nothing_is_visible(const DrawList& list) {
-  if (list.draws.empty()) return "the scene has no objects with a mesh or a model";
+  if (list.draws.empty()) {
+    if (!list.panels.empty())
+      return "in the first panel, " + why_nothing_is_visible(list.panels.front().list);
+    if (!list.screen.draws.empty() || !list.labels.empty()) {
+      return "its labels and objects in screen space are outside the picture, transparent or of no "
+             "size";
+    }
+    return "the scene has no objects with a mesh or a model that are visible";
+  }
   std::vector<std::string_view> reasons;
   std::string text;
   for (const Draw& draw : list.draws) {
@@ -74,6 +107,9 @@ std::string why_nothing_is_visible(const DrawList& list) {
     reasons.push_back(reason);
     if (reasons.size() == kMostReasons) break;
   }
+  const bool has_matrix_camera = !list.view.mirror_swaps_facing;
+  if (has_matrix_camera && cut_by_near_plane(list) != nullptr)
+    text += fmt::format("; {}", kDepthRangeAdvice);
   return text;
 }
 

@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "pipeline/draw_list.hpp"
 
@@ -15,6 +16,15 @@ struct DrawCounts {
 };
 
 DrawCounts count_elements(std::span<const Draw> draws);
+
+/// Black, or white on a dark background.
+Color ink_on(Color background);
+
+inline constexpr std::string_view kDepthRangeAdvice =
+    R"(depth runs from 0 to 1 here unless the camera's 'depth_range' is "-1..1" (OpenGL) or "1..0" (reversed Z); "0..1" says that it is meant)";
+
+/// The first draw with a vertex between the eye and the near plane, or null.
+const Draw* cut_by_near_plane(const DrawList& list);
 
 /// The likeliest reasons why a list covered no sample, as a clause.
 std::string why_nothing_is_visible(const DrawList& list);

@@ -141,6 +141,12 @@ TEST_CASE("the schema has exactly the reader's keys, choices and defaults") {
       {"object", R"({"objects": [{@}]})"},
       {"step", step("{@}")},
       {"keyframes", cube_with(R"("opacity": {"keys": [[0, 1]], @})")},
+      {"perspective", step(R"({"perspective": {"near": 1, "far": 2, @}})")},
+      {"orthographic", step(R"({"orthographic": {"height": 1, "near": 1, "far": 2, @}})")},
+      {"look_at", step(R"({"look_at": {"eye": [1, 2, 3], @}})")},
+      {"backdrop", R"({"background": {@}})"},
+      {"panel", R"({"panels": [{@}]})"},
+      {"trail", cube_with(R"("trail": {"seconds": 1, @})")},
       {"stroke", cube_with(R"("stroke": {@})")},
       {"points", cube_with(R"("points": {@})")}};
   for (const auto& definition : schema["definitions"].items()) {
@@ -158,7 +164,8 @@ TEST_CASE("the schema has exactly the reader's keys, choices and defaults") {
       CAPTURE(property.key());
       keys.insert(property.key());
       const std::set<std::string> choices = choices_in(property.value());
-      if (!choices.empty()) {
+      // An environment that is not the studio is a file.
+      if (!choices.empty() && property.key() != "environment") {
         CHECK(choices == listed_by_reader(scene_with(property.key(), "????????")));
       }
       if (property.value().contains("default")) {

@@ -13,6 +13,17 @@ namespace {
 constexpr std::array<std::string_view, 6> kTypeNames{"null",     "true or false", "a number",
                                                      "a string", "a list",        "an object"};
 
+/// As in [0,5, 1,5]: some commas stand between two digits, and others do not.
+bool has_decimal_comma(std::string_view list) {
+  bool has_tight = false;
+  bool has_loose = false;
+  for (std::size_t at = 1; at + 1 < list.size(); ++at) {
+    if (list[at] == ',')
+      (is_digit(list[at - 1]) && is_digit(list[at + 1]) ? has_tight : has_loose) = true;
+  }
+  return has_tight && has_loose;
+}
+
 }  // namespace
 
 Json Json::expect(Type type) const {
@@ -36,7 +47,9 @@ std::int64_t Json::integer(std::int64_t low, std::int64_t high) const {
 }
 
 std::size_t Json::choice(std::span<const std::string_view> names) const {
-  const auto found = std::ranges::find(names, lower_case(string()));
+  std::string typed = lower_case(string());
+  std::ranges::replace(typed, '_', '-');
+  const auto found = std::ranges::find(names, typed);
   if (found == names.end()) {
     fail("unknown value {}; {}", in_quotes(string()), suggestion(string(), names));
   }
@@ -48,7 +61,7 @@ Json Json::array(std::size_t least, std::size_t most) const {
   const std::string wanted = least == most      ? fmt::format("{}", least)
                              : most == SIZE_MAX ? fmt::format("at least {}", least)
                                                 : fmt::format("{} to {}", least, most);
-  const bool may_be_decimal_comma = size() > most && (*begin()).is(Type::number);
+  const bool may_be_decimal_comma = size() > most && has_decimal_comma(as_written());
   fail("expected {} entries, not {}{}", wanted, size(),
        may_be_decimal_comma ? " (a decimal comma splits a number: write 0.5, not 0,5)" : "");
 }
@@ -89,6 +102,21 @@ void Json::check_keys_are_unique() const {
       Json(document_, twice->second).fail("repeated key {}", in_quotes(twice->first));
     }
   }
+}
+
+std::string_view Json::as_written() const {
+  const std::string_view text = document_->text_;
+  auto arrays_before = std::ranges::count(std::span(document_->nodes_).first(index_), Type::array,
+                                          &JsonDocument::Node::type);
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::string_view rest = text.substr(at);
+    if (rest.starts_with('[') && arrays_before-- == 0) return rest.substr(0, rest.find(']'));
+    if (rest.starts_with("//")) at = std::min(text.find_first_of("\r\n", at), text.size());
+    if (rest.starts_with("/*")) at = std::min(text.find("*/", at + 2), text.size()) + 1;
+    if (!rest.starts_with('"')) continue;
+    for (++at; at < text.size() && text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
+  }
+  return {};
 }
 
 std::string Json::place() const {

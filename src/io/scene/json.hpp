@@ -21,6 +21,7 @@ class JsonDocument {
   enum class Type : std::uint8_t { null, boolean, number, string, array, object };
 
   /// Allows comments and a byte-order mark. Throws Error with the line, the column and the cause.
+  /// The text must outlive it, for messages.
   explicit JsonDocument(std::string_view text);
 
   Json root() const;
@@ -38,6 +39,7 @@ class JsonDocument {
     Type type;
   };
 
+  std::string_view text_;
   std::vector<Node> nodes_;
   std::vector<std::string> strings_;
 };
@@ -66,7 +68,7 @@ class Json {
   const std::string& string() const {
     return document_->strings_[expect(Type::string).node().count];
   }
-  /// The place of a string among `names`, in any letter case.
+  /// The place of a string among `names`, in any letter case, and with `_` for `-`.
   std::size_t choice(std::span<const std::string_view> names) const;
 
   /// Of an array or an object.
@@ -104,6 +106,8 @@ class Json {
   const JsonDocument::Node& node() const { return document_->nodes_[index_]; }
   /// "objects[2].color: ", or nothing for the root.
   std::string place() const;
+  /// Of an array: its text, up to the first closing bracket.
+  std::string_view as_written() const;
 
   const JsonDocument* document_;
   std::uint32_t index_;

@@ -123,7 +123,7 @@ class JsonDocument::Builder {
   std::uint32_t key_ = 0;
 };
 
-JsonDocument::JsonDocument(std::string_view text) {
+JsonDocument::JsonDocument(std::string_view text) : text_(text) {
   // The parser would take a zero byte for the end of the text.
   if (text.find('\0') != std::string_view::npos) {
     fail("the file holds NUL bytes, so it is UTF-16 or not text; save it as UTF-8");

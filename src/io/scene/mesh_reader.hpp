@@ -1,11 +1,11 @@
 #pragma once
 
 #include "io/scene/json.hpp"
-#include "pinhole/mesh.hpp"
+#include "pinhole/object.hpp"
 
 namespace pinhole {
 
-/// A mesh written out in a scene file.
-MeshPtr read_mesh(Json object);
+/// An inline mesh: one of plain numbers, one whose positions move, or a plot.
+ObjectShape read_mesh(Json object);
 
 }  // namespace pinhole

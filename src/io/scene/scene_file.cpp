@@ -1,111 +1,160 @@
 #include "io/scene/scene_file.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "io/models/model_file.hpp"
-#include "io/scene/object_reader.hpp"
-#include "io/scene/transform_reader.hpp"
-#include "io/scene/value_reader.hpp"
-#include "os/file.hpp"
+#include "io/scene/key_table.hpp"
+#include "io/scene/mesh_reader.hpp"
+#include "io/scene/scene_layers.hpp"
+#include "scene/panels.hpp"
 
 namespace pinhole {
 namespace fs = std::filesystem;
+
+template <>
+inline constexpr auto kNamesOf<RendererKind> = named("pipeline", "canvas");
+template <>
+inline constexpr auto kNamesOf<ToneMap> = named("neutral", "none");
+
 namespace {
 
 using Type = Json::Type;
+using Layer = SceneLayers::Layer;
 
 constexpr int kFormatVersion = 1;
+constexpr std::size_t kMaxVariants = 1000;
+constexpr std::size_t kLongestVariantName = 64;
+constexpr ValueType kParamsType{R"("$ref": "#/definitions/params")"};
 
-/// A key that the camera would ignore is an error, like one that is unknown.
-void check_camera_keys(Json json, Camera::Type type) {
-  const auto refuse = [&](std::initializer_list<std::string_view> keys, std::string_view reason) {
-    for (const std::string_view key : keys) {
-      if (const auto member = json.find(key)) member->fail("{}", reason);
+ParamChanges read_params(Json object) {
+  ParamChanges params;
+  for (const Json param : object.expect(Type::object)) {
+    if (!param.is(Type::number) && !param.is(Type::string)) {
+      param.fail("expected a number or an expression, not {}", param.description());
     }
+    params[param.key()] = read_number(param);
+  }
+  return params;
+}
+
+/// Their names become parts of file names.
+std::vector<SceneVariant> read_variants(Json object) {
+  if (object.expect(Type::object).size() > kMaxVariants)
+    object.fail("a scene has at most {}", kMaxVariants);
+  const auto is_safe = [](unsigned char letter) {
+    return letter >= 0x80 || is_digit(static_cast<char>(letter)) ||
+           (letter >= 'a' && letter <= 'z') ||
+           std::string_view("_-+.,= ").find(static_cast<char>(letter)) != std::string_view::npos;
   };
-  if (type != Camera::Type::perspective) refuse({"fov"}, "only a perspective camera has this key");
-  if (type != Camera::Type::orthographic) {
-    refuse({"height"}, "only an orthographic camera has this key");
+  std::vector<SceneVariant> variants;
+  std::set<std::string> names;
+  for (const Json variant : object) {
+    const std::string name = lower_case(variant.key());
+    if (name.empty() || name.size() > kLongestVariantName || !std::ranges::all_of(name, is_safe)) {
+      variant.fail("the name goes into a file's, so use 1 to {} letters, digits, spaces and _-+.,=",
+                   kLongestVariantName);
+    }
+    if (!names.insert(name).second) variant.fail("differs from another name only in letter case");
+    variants.push_back({variant.key(), read_params(variant)});
   }
-  if (type != Camera::Type::matrix) {
-    refuse({"projection", "view"}, "only a matrix camera has this key");
-  }
-  if (type == Camera::Type::pixels || type == Camera::Type::matrix) {
-    refuse({"eye", "target", "up", "near", "far", "azimuth", "elevation", "zoom"},
-           "only a perspective or orthographic camera has this key");
-  }
-  if (json.find("eye")) refuse({"azimuth", "elevation"}, "has no effect with 'eye'; remove one");
+  return variants;
 }
 
-Camera read_camera(Json json) {
-  json.object({"type", "fov", "height", "eye", "target", "up", "near", "far", "azimuth",
-               "elevation", "zoom", "projection", "view"});
-  Camera camera;
-  if (const auto type = json.find("type")) {
-    camera.type =
-        read_choice<Camera::Type>(*type, {"perspective", "orthographic", "pixels", "matrix"});
-  }
-  check_camera_keys(json, camera.type);
-  read_member(json, "fov", camera.fov, read_number);
-  read_member(json, "height", camera.height, read_number);
-  read_member(json, "eye", camera.eye, read_vector);
-  read_member(json, "target", camera.target, read_vector);
-  read_member(json, "up", camera.up, read_vector);
-  read_member(json, "near", camera.near, read_number);
-  read_member(json, "far", camera.far, read_number);
-  read_member(json, "azimuth", camera.azimuth, read_number);
-  read_member(json, "elevation", camera.elevation, read_number);
-  read_member(json, "zoom", camera.zoom, read_number);
-  read_member(json, "projection", camera.projection, read_transform);
-  read_member(json, "view", camera.view, read_transform);
-  return camera;
+const KeyList& backdrop_keys() {
+  static const KeyList keys("backdrop", R"("required": ["image"])",
+                            {{"image", "A picture that fills the frame.", kFileType}});
+  return keys;
 }
 
-Light read_light(Json json) {
-  json.object({"ambient", "direction", "position", "intensity", "space", "color"});
-  const auto has = [&](std::string_view key) { return json.find(key) ? 1 : 0; };
-  if (has("ambient") + has("direction") + has("position") != 1) {
-    json.fail("a light needs exactly one of 'ambient', 'direction' and 'position'");
+/// For a Scene or a ScenePanel.
+template <class Target>
+void read_background(Json json, Target& target, SceneParts& parts) {
+  if (json.is(Type::string) && lower_case(json.string()) == "environment") {
+    target.backdrop.environment = true;
+  } else if (json.is(Type::object) && !json.find("keys") && !json.find("ease")) {
+    const std::optional<Json> image = json.object(backdrop_keys().names()).find("image");
+    if (!image) json.fail("needs 'image', or 'keys' for a colour that changes");
+    target.backdrop.image = parts.texture(*image);
+  } else {
+    target.background = read_paint(json);
   }
-  if (has("ambient") + has("intensity") > 1 || has("ambient") + has("space") > 1) {
-    json.fail("an ambient light takes no 'intensity' or 'space'");
-  }
-  Light light;
-  if (has("direction") > 0) light.kind = Light::Kind::direction;
-  if (has("position") > 0) light.kind = Light::Kind::position;
-  read_member(json, "direction", light.vector, read_vector);
-  read_member(json, "position", light.vector, read_vector);
-  read_member(json, "ambient", light.intensity, read_number);
-  read_member(json, "intensity", light.intensity, read_number);
-  read_member(json, "color", light.color, read_paint);
-  if (const auto space = json.find("space")) {
-    light.space = read_choice<Light::Space>(*space, {"world", "camera"});
-  }
-  return light;
 }
 
-void read_picture(Json json, Scene& scene) {
-  if (const auto size = json.find("size")) {
-    scene.size.width = static_cast<int>(size->array(2, 2)[0].integer(1, kMaxImageSide));
-    scene.size.height = static_cast<int>((*size)[1].integer(1, kMaxImageSide));
-  }
-  if (const auto samples = json.find("samples")) {
-    const double count = samples->number();
-    if (count != 1 && count != 4 && count != 16) samples->fail("must be 1, 4 or 16, not {}", count);
-    scene.samples = static_cast<int>(count);
-  }
-  if (const auto renderer = json.find("renderer")) {
-    scene.renderer = read_choice<RendererKind>(*renderer, {"pipeline", "canvas"});
-  }
-  read_member(json, "background", scene.background, read_paint);
+// clang-format off
+/// The keys that a scene and a panel both have.
+template <class Target>
+KeyTable<Target> picture_table(std::string_view name) {
+  KeyTable<Target> table(name, "");
+  table.custom({"background", "A colour, an image, or the word environment.",
+                {.schema = R"("anyOf": [{"$ref": "#/definitions/color"}, {"$ref": "#/definitions/backdrop"}])", .keys = backdrop_keys},
+                R"("white")"}, read_background<Target>)
+      .custom({"samples", "Samples a pixel.", {R"("enum": [1, 4, 16])"}, "4"},
+              [](Json json, Target& target, SceneParts&) {
+                const double count = json.number();
+                if (count != 1 && count != 4 && count != 16) json.fail("must be 1, 4 or 16, not {}", count);
+                target.samples = static_cast<int>(count);
+              })
+      .template member<&Target::renderer>("renderer", "Surfaces and lines, or lines alone.", R"("pipeline")")
+      .template member<&Target::camera>("camera", "In perspective and framed automatically, if left out.")
+      .template member<&Target::lights>("lights", "Three lamps, or the studio for physical surfaces, if left out.")
+      .template member<&Target::objects>("objects", "Drawn in order, a parent before its children.")
+      .template member<&Target::occlusion>("occlusion", "Whether objects shade one another from the environment.", "true")
+      .template member<&Target::ground>("ground", "An unseen floor that shows the contents' shadow.", "false")
+      .template member<&Target::tone_map>("tone_map", "How the light of physical surfaces is fitted to the image.", R"("neutral")")
+      .template member<&Target::exposure>("exposure", "Multiplies the light of physical surfaces.", "1");
+  return table;
 }
 
-Scene read_scene(Json json, const fs::path& folder) {
-  if (!json.is(Type::object)) {
-    json.fail("a scene is an object in {{ }}, not {}", json.description());
-  }
+const KeyTable<ScenePanel>& panel_table() {
+  static const auto table = picture_table<ScenePanel>("panel")
+      .custom({"rect", "x, y, width and height in pixels, from the top left.",
+               {R"("type": "array", "minItems": 4, "maxItems": 4, "items": {"type": ["number", "string"]})"}},
+              [](Json json, ScenePanel& panel, SceneParts&) { std::ranges::copy(read_list(json, 4, Numbers(4)), panel.rect.begin()); })
+      .custom({"params", "Other values for the scene's params.", kParamsType},
+              [](Json json, ScenePanel& panel, SceneParts&) { panel.params = read_params(json); });
+  return table;
+}
+
+const KeyTable<Scene>& animation_table() {
+  static const auto table = KeyTable<Scene>("animation", "")
+      .custom({"fps", "Frames a second.", {R"("type": "number", "exclusiveMinimum": 0, "maximum": 10000)"}, "30"},
+              [](Json json, Scene& scene, SceneParts&) { scene.fps = json.number(); })
+      .custom({"duration", "Seconds.", {R"("type": "number", "exclusiveMinimum": 0)"}},
+              [](Json json, Scene& scene, SceneParts&) { scene.duration = json.number(); });
+  return table;
+}
+
+const KeyTable<Scene>& scene_table() {
+  static const auto table = picture_table<Scene>("scene")
+      .custom({"$schema", "For editors.", kStringType})
+      .custom({"version", "Of the format.", {R"("enum": [1])"}})
+      .custom({"extends", "A scene whose keys stand in for those that this one leaves out.", kFileType})
+      .custom({"size", "Width and height in pixels.",
+               {R"("type": "array", "minItems": 2, "maxItems": 2, "items": {"type": "integer", "minimum": 1, "maximum": 16384})"}, "[800, 600]"},
+              [](Json json, Scene& scene, SceneParts&) {
+                scene.size.width = static_cast<int>(json.array(2, 2)[0].integer(1, kMaxImageSide));
+                scene.size.height = static_cast<int>(json[1].integer(1, kMaxImageSide));
+              })
+      .custom({"params", "Named numbers or expressions; -D name=value overrides one.", kParamsType})
+      .custom({"meshes", "Inline meshes by name.", {R"("type": "object", "additionalProperties": {"$ref": "#/definitions/mesh"})"}})
+      .custom({"animation", "Its length and frame rate.", {.keys = list_of<animation_table>}},
+              [](Json json, Scene& scene, SceneParts& parts) { animation_table().read_into(json, scene, parts); })
+      .custom({"panels", "Several pictures in one. Each takes what it leaves out from the scene.",
+               {.keys = list_of<panel_table>, .is_list = true}},
+              [](Json json, Scene& scene, SceneParts& parts) {
+                for (const Json panel : json.array(0, kMaxPanels)) scene.panels.push_back(panel_table().read(panel, parts));
+              })
+      .custom({"variants", "More images, by name, with other params.",
+               {R"("type": "object", "additionalProperties": {"$ref": "#/definitions/params"})"}},
+              [](Json json, Scene& scene, SceneParts&) { scene.variants = read_variants(json); });
+  return table;
+}
+// clang-format on
+
+void check_keys(Json json) {
   // A newer file may hold keys that are unknown here, so the version comes first.
   if (const auto version = json.find("version");
       version && version->integer(1, INT32_MAX) > kFormatVersion) {
@@ -113,34 +162,31 @@ Scene read_scene(Json json, const fs::path& folder) {
                   kFormatVersion);
   }
   json.check_keys_are_unique();
-  json.object({"$schema", "version", "size", "background", "samples", "renderer", "params",
-               "camera", "lights", "meshes", "objects", "animation"});
-
-  Scene scene;
-  read_picture(json, scene);
-  read_member(json, "camera", scene.camera, read_camera);
-  if (const auto params = json.find("params")) {
-    for (const Json param : params->expect(Type::object)) {
-      scene.params[param.key()] = param.number();
-    }
-  }
-  if (const auto animation = json.find("animation")) {
-    const auto plain = [](Json value) { return value.number(); };
-    read_member(animation->object({"fps", "duration"}), "fps", scene.fps, plain);
-    read_member(*animation, "duration", scene.duration, plain);
-  }
-  if (const auto lights = json.find("lights")) {
-    std::vector<Light>& list = scene.lights.emplace();
-    for (const Json light : lights->array()) list.push_back(read_light(light));
-  }
-  ObjectReader reader(scene, folder);
-  if (const auto meshes = json.find("meshes")) reader.read_meshes(*meshes);
-  if (const auto objects = json.find("objects")) scene.objects = reader.read_objects(*objects);
-  return scene;
+  json.object(scene_keys().names());
 }
 
-Scene scene_of_model(const fs::path& path) {
-  const ModelPtr model = std::make_shared<Model>(load_model(path));
+/// Adds the params and meshes that no layer before has.
+void merge_names(Json json, Scene& scene, SceneParts& parts) {
+  if (const auto params = json.find("params")) {
+    for (const auto& [name, value] : read_params(*params)) {
+      if (scene.params.contains(name) || scene.derived_params.contains(name)) continue;
+      if (value.expression() != nullptr) {
+        scene.derived_params[name] = *value.expression();
+      } else {
+        scene.params[name] = value.plain();
+      }
+    }
+  }
+  if (const auto meshes = json.find("meshes")) {
+    for (const Json mesh : meshes->expect(Type::object)) {
+      if (!parts.meshes.contains(mesh.key())) parts.meshes[mesh.key()] = read_mesh(mesh);
+    }
+  }
+}
+
+Scene scene_of_model(const fs::path& path, const LoadOptions& options) {
+  const ModelPtr model =
+      std::make_shared<Model>(load_model(path, {options.allowed_folders, options.reads_textures}));
   Scene scene{.files = model->files, .warnings = model->warnings};
   scene.camera.up = {};
   scene.camera.up.at(static_cast<int>(model->up)) = 1;
@@ -151,28 +197,58 @@ Scene scene_of_model(const fs::path& path) {
   return scene;
 }
 
-void add_references(Json objects, const fs::path& folder, std::vector<fs::path>& paths) {
-  if (!objects.is(Type::array)) return;
-  for (const Json object : objects) {
-    if (!object.is(Type::object)) continue;
-    for (const Json member : object) {
-      if (member.key() == "children") add_references(member, folder, paths);
-      if ((member.key() == "model" || member.key() == "texture") && member.is(Type::string)) {
-        paths.push_back(referenced_path(folder, member.string()));
-      }
-    }
-  }
-}
-
 }  // namespace
 
-Scene parse_scene(std::string_view json, const fs::path& folder, const LoadOptions&) {
-  if (json.size() > kMaxSceneBytes) fail("a scene holds at most {} bytes", kMaxSceneBytes);
-  return read_scene(JsonDocument(json).root(), folder);
+const KeyList& scene_keys() {
+  return scene_table();
+}
+
+Scene parse_scene(std::string_view json, const fs::path& folder, const LoadOptions& options) {
+  SceneLayers layers(json, folder);
+  layers.follow_extends();
+  Scene scene{.files = layers.files()};
+  SceneParts parts(scene, options);
+  for (const Layer& layer : layers.layers()) {
+    SceneLayers::within(layer, [&] {
+      check_keys(layer.root);
+      merge_names(layer.root, scene, parts);
+    });
+  }
+  for (const Layer& layer : layers.layers()) {
+    parts.folder = layer.folder;
+    SceneLayers::within(layer, [&] {
+      for (const Json member : layer.root) {
+        if (layers.decides(layer, member.key())) scene_table().read_one(member, scene, parts);
+      }
+    });
+  }
+  // A variant that names no param is a fault of the file, whichever image is asked for.
+  Scene trial{.params = scene.params, .derived_params = scene.derived_params};
+  for (const SceneVariant& variant : scene.variants) {
+    for (const auto& param : variant.params)
+      naming("variants." + variant.name, [&] { set_param(trial, param.first, param.second); });
+  }
+  return scene;
+}
+
+std::vector<std::string> scene_variant_names(std::string_view json, const fs::path& folder) {
+  SceneLayers layers(json, folder);
+  layers.follow_extends();
+  std::vector<std::string> names;
+  for (const Layer& layer : layers.layers()) {
+    const std::optional<Json> variants = layer.root.find("variants");
+    if (!variants) continue;
+    SceneLayers::within(layer, [&] {
+      for (SceneVariant& variant : read_variants(*variants))
+        names.push_back(std::move(variant.name));
+    });
+    break;
+  }
+  return names;
 }
 
 Scene load_scene(const fs::path& path, const LoadOptions& options) {
-  if (is_model_file(path)) return scene_of_model(path);
+  if (is_model_file(path)) return scene_of_model(path, options);
   const Bytes bytes = read_file(path, kMaxSceneBytes);
   try {
     Scene scene = parse_scene(as_text(bytes), path.parent_path(), options);
@@ -185,19 +261,6 @@ Scene load_scene(const fs::path& path, const LoadOptions& options) {
     fail("{}: {}{}", path.string(), error.what(),
          may_be_scene ? "" : " (read as a scene, since its extension is no model format's)");
   }
-}
-
-std::optional<std::vector<fs::path>> scene_references(std::string_view json,
-                                                      const fs::path& folder) {
-  const JsonDocument document(json);
-  const Json root = document.root();
-  const std::optional<Json> objects = root.is(Type::object) ? root.find("objects") : std::nullopt;
-  if (!objects) return std::nullopt;
-  std::vector<fs::path> paths;
-  add_references(*objects, folder, paths);
-  std::ranges::sort(paths);
-  paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
-  return paths;
 }
 
 }  // namespace pinhole

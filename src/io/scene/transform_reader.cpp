@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/spelling.hpp"
+#include "io/scene/keys.hpp"
 #include "io/scene/value_reader.hpp"
 #include "scene/values/compiled_transform.hpp"
 
@@ -63,20 +64,54 @@ std::vector<Json> matrix_entries(Json matrix, Kind kind) {
   return entries;
 }
 
-/// The 16 numbers of a 4×4. A 3×3 is 2D: its third row and column become the fourth.
-Numbers read_matrix(Json matrix, Kind kind) {
-  const std::vector<Json> entries = matrix_entries(matrix, kind);
-  const auto side = static_cast<std::size_t>(std::sqrt(entries.size()));
-  const auto widened = [&](std::size_t index) { return side == 3 && index == 2 ? 3 : index; };
-  Numbers numbers{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
-  for (std::size_t index = 0; index < entries.size(); ++index) {
-    const Json entry = entries[index];
-    const bool is_in_last_row = (kind == Kind::rows ? index / side : index % side) == 2;
-    if (side == 3 && is_in_last_row &&
-        !(entry.is(Type::number) && entry.number() == (index == 8 ? 1 : 0))) {
-      matrix.fail("a 3x3 matrix is 2D and needs 0, 0, 1 as its last row; for 3D write a 4x4");
-    }
-    numbers[widened(index / side) * 4 + widened(index % side)] = read_number(entry);
+Numbers read_linear(Json rows) {
+  if (!rows.array(1)[0].is(Type::array))
+    rows.fail("expected a list of rows, each a list of numbers");
+  Numbers numbers;
+  for (const Json row : rows.array(3, 3)) {
+    for (const Json entry : row.array(3, 3)) numbers.push_back(read_number(entry));
+  }
+  return numbers;
+}
+
+// clang-format off
+const KeyList& perspective_keys() {
+  static const KeyList keys("perspective", R"("required": ["near", "far"])", {
+      {"fov", "Vertical, in degrees.", kNumberType, "45"},
+      {"aspect", "Width over height.", kNumberType, R"("aspect")"},
+      {"near", "The distance that becomes depth 0.", kNumberType},
+      {"far", "The distance that becomes depth 1.", kNumberType}});
+  return keys;
+}
+
+const KeyList& orthographic_keys() {
+  static const KeyList keys("orthographic", R"("required": ["height", "near", "far"])", {
+      {"height", "Of the view, in world units.", kNumberType},
+      perspective_keys().keys()[1], perspective_keys().keys()[2], perspective_keys().keys()[3]});
+  return keys;
+}
+
+const KeyList& look_at_keys() {
+  static const KeyList keys("look_at", R"("required": ["eye"])", {
+      {"eye", "Where the camera is.", kVectorType},
+      {"target", "What it looks at.", kVectorType, "[0, 0, 0]"},
+      {"up", "Which way is up in the world.", kVectorType, "[0, 1, 0]"}});
+  return keys;
+}
+// clang-format on
+
+/// The numbers of all the keys, in their order.
+Numbers read_camera_step(Json object, const KeyList& keys) {
+  object.object(keys.names());
+  Numbers numbers;
+  for (const Key& key : keys.keys()) {
+    const auto add = [&](Json value) {
+      if (key.type.schema == kNumberType.schema) return numbers.push_back(read_number(value));
+      for (const Number& part : read_vector(value)) numbers.push_back(part);
+    };
+    const std::optional<Json> given = object.find(key.name);
+    if (!given && key.fallback.empty()) object.fail("needs '{}'", key.name);
+    given ? add(*given) : add(JsonDocument(key.fallback).root());
   }
   return numbers;
 }
@@ -94,6 +129,14 @@ Numbers read_step_numbers(Json value, Kind kind) {
     case Kind::rows:
     case Kind::columns:
       return read_keyed(value, [kind](Json matrix) { return read_matrix(matrix, kind); });
+    case Kind::linear:
+      return read_keyed(value, read_linear);
+    case Kind::perspective:
+      return read_camera_step(value, perspective_keys());
+    case Kind::orthographic:
+      return read_camera_step(value, orthographic_keys());
+    case Kind::look_at:
+      return read_camera_step(value, look_at_keys());
     case Kind::inverse:
       return {};
     default:
@@ -102,13 +145,8 @@ Numbers read_step_numbers(Json value, Kind kind) {
 }
 
 Step read_step(Json object) {
-  constexpr auto kKeys = [] {
-    std::array<std::string_view, kStepNames.size() + 2> keys{"axis", "origin"};
-    std::ranges::copy(kStepNames, keys.begin() + 2);
-    return keys;
-  }();
   std::optional<Step> step;
-  for (const Json member : object.object(kKeys)) {
+  for (const Json member : object.object(step_keys().names())) {
     const auto* const name = std::ranges::find(kStepNames, member.key());
     if (name == kStepNames.end()) continue;
     if (step) {
@@ -131,6 +169,65 @@ Step read_step(Json object) {
 }
 
 }  // namespace
+
+Numbers read_matrix(Json matrix, Kind kind) {
+  Numbers numbers{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+  const bool is_nested = matrix.array(1)[0].is(Type::array);
+  const std::size_t lines = kind == Kind::rows ? 3 : 4;
+  const std::size_t length = kind == Kind::rows ? 4 : 3;
+  if (is_nested && matrix.size() == lines && matrix[0].size() == length) {
+    for (std::size_t line = 0; line < lines; ++line) {
+      for (std::size_t at = 0; at < length; ++at)
+        numbers[line * 4 + at] = read_number(matrix[line].array(length, length)[at]);
+    }
+    return numbers;
+  }
+  const std::vector<Json> entries = matrix_entries(matrix, kind);
+  const auto side = static_cast<std::size_t>(std::sqrt(entries.size()));
+  const auto widened = [&](std::size_t index) { return side == 3 && index == 2 ? 3 : index; };
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    const Json entry = entries[index];
+    const bool is_in_last_row = (kind == Kind::rows ? index / side : index % side) == 2;
+    if (side == 3 && is_in_last_row &&
+        !(entry.is(Type::number) && entry.number() == (index == 8 ? 1 : 0))) {
+      matrix.fail(
+          "a 3x3 matrix is 2D and needs 0, 0, 1 as its last row; for 3D write a 4x4, or use the "
+          "step 'linear'");
+    }
+    numbers[widened(index / side) * 4 + widened(index % side)] = read_number(entry);
+  }
+  return numbers;
+}
+
+const KeyList& step_keys() {
+  // clang-format off
+  static const KeyList keys("step", R"("dependencies": {"axis": ["rotate"]}, "oneOf": [
+      {"required": ["translate"]}, {"required": ["scale"]}, {"required": ["rotate"]}, {"required": ["rotate_x"]},
+      {"required": ["rotate_y"]}, {"required": ["rotate_z"]}, {"required": ["quaternion"]}, {"required": ["shear"]},
+      {"required": ["rows"]}, {"required": ["columns"]}, {"required": ["linear"]}, {"required": ["inverse"]},
+      {"required": ["perspective"]}, {"required": ["orthographic"]}, {"required": ["look_at"]}])", {
+      {"translate", "z may be left out.", kVectorType},
+      {"scale", "One factor, or one for each axis.", {R"("anyOf": [{"$ref": "#/definitions/number"}, {"$ref": "#/definitions/vector"}])"}},
+      {"rotate", "Degrees about +z, or about axis.", kNumberType},
+      {"rotate_x", "Degrees, right-handed.", kNumberType},
+      {"rotate_y", "Degrees, right-handed.", kNumberType},
+      {"rotate_z", "Degrees, right-handed.", kNumberType},
+      {"quaternion", "x, y, z, w.", {R"("allOf": [{"$ref": "#/definitions/numbers"}], "minItems": 4, "maxItems": 4)"}},
+      {"shear", "x += kx * y and y += ky * x.", {R"("allOf": [{"$ref": "#/definitions/vector"}], "maxItems": 2)"}},
+      {"rows", "A 2x2, 3x3 (2D), 3x4 or 4x4 matrix, row by row.", kMatrixType},
+      {"columns", "A matrix column by column: nested, or 4, 9, 12 or 16 numbers.",
+       {R"("anyOf": [{"$ref": "#/definitions/lines"}, {"allOf": [{"$ref": "#/definitions/numbers"}], "anyOf": [{"minItems": 4, "maxItems": 4},
+        {"minItems": 9, "maxItems": 9}, {"minItems": 12, "maxItems": 12}, {"minItems": 16, "maxItems": 16}]}])"}},
+      {"linear", "A 3x3 matrix in 3D, row by row.", kMatrixType},
+      {"inverse", "The inverse of these steps.", kTransformType},
+      {"perspective", "A camera's projection matrix.", {.keys = perspective_keys}},
+      {"orthographic", "A camera's projection matrix.", {.keys = orthographic_keys}},
+      {"look_at", "A camera's view matrix.", {.keys = look_at_keys}},
+      {"axis", "Of rotate.", {R"("allOf": [{"$ref": "#/definitions/vector"}], "minItems": 3)"}},
+      {"origin", "The point that the step acts about.", kVectorType}});
+  // clang-format on
+  return keys;
+}
 
 Transform read_transform(Json steps) {
   if (steps.is(Type::object)) steps.fail("expected a list of steps: put [ ] around them");

@@ -1,12 +1,15 @@
 #include "io/scene/value_reader.hpp"
 
 #include "base/fail.hpp"
+#include "io/scene/keys.hpp"
 #include "pinhole/scene.hpp"
 
 namespace pinhole {
 namespace {
 
 using Type = Json::Type;
+
+constexpr std::array<std::string_view, 3> kEaseNames{"linear", "step", "smooth"};
 
 Keyframes read_ease(Json keyframes) {
   Keyframes result;
@@ -17,7 +20,7 @@ Keyframes read_ease(Json keyframes) {
       result.bezier[index] = ease->array(4, 4)[index].number();
     }
   } else if (ease) {
-    result.ease = read_choice<Ease>(*ease, {"linear", "step", "smooth"});
+    result.ease = static_cast<Ease>(ease->choice(kEaseNames));
   }
   return result;
 }
@@ -44,9 +47,23 @@ Numbers read_channels(Json value) {
 
 }  // namespace
 
+const KeyList& keyframe_keys() {
+  static const KeyList keys(
+      "keyframes", R"("required": ["keys"])",
+      {{"keys",
+        "[time, value] pairs, with times rising.",
+        {R"("type": "array", "minItems": 1, "items": {"type": "array", "minItems": 2, "maxItems": 2, "items": [{"type": "number"}, {"type": ["number", "string", "array"]}]})"}},
+       {"ease",
+        "A name, or four numbers as in CSS cubic-bezier.",
+        {R"("type": "array", "minItems": 4, "maxItems": 4, "items": {"type": "number"})",
+         kEaseNames},
+        R"("linear")"}});
+  return keys;
+}
+
 Numbers read_keyed(Json value, const std::function<Numbers(Json)>& read) {
   if (!value.is(Type::object)) return read(value);
-  const std::optional<Json> keys = value.object({"keys", "ease"}).find("keys");
+  const std::optional<Json> keys = value.object(keyframe_keys().names()).find("keys");
   if (!keys) value.fail("keyframes need \"keys\": [[time, value], ...]");
   std::vector<Keyframes> tracks;
   for (const Json key : keys->array(1)) {

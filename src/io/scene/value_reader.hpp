@@ -24,12 +24,6 @@ Numbers read_keyed(Json value, const std::function<Numbers(Json)>& read);
 Numbers read_list(Json list, std::size_t least, Numbers defaults);
 Numbers read_keyed_list(Json value, std::size_t least, const Numbers& defaults);
 
-/// The enumerator whose place in `names` the string has.
-template <class Enum>
-Enum read_choice(Json value, std::initializer_list<std::string_view> names) {
-  return static_cast<Enum>(value.choice({names.begin(), names.size()}));
-}
-
 /// Sets `target` to what `read` makes of a member, if the object has it.
 template <class T, class Read>
 void read_member(Json object, std::string_view key, T& target, const Read& read) {

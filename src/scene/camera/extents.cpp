@@ -17,6 +17,7 @@ namespace {
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr std::size_t kBlockSize = 256;
 constexpr std::size_t kDrawsPerTask = 2048;
+constexpr std::size_t kDrawsInRun = 32;
 
 struct Interval {
   double low = kInfinity;
@@ -31,6 +32,16 @@ Interval along(const Box& box, const glm::dvec3& direction) {
   return {low.x + low.y + low.z, high.x + high.y + high.z};
 }
 
+Box box_of_corners(const Draw& draw) {
+  Box world;
+  for (int corner = 0; corner < 8; ++corner) {
+    const glm::dvec4 point =
+        draw.world_from_mesh * glm::dvec4(draw.mesh->bounds().corner(corner), 1);
+    world.add(glm::dvec3(point) / point.w);
+  }
+  return world;
+}
+
 /// The values of dot(direction, vertex) that a draw's box allows.
 Interval along(const Draw& draw, const glm::dvec3& direction) {
   const Box& box = draw.mesh->bounds();
@@ -40,25 +51,35 @@ Interval along(const Draw& draw, const glm::dvec3& direction) {
     const Interval interval = along(box, local);
     return {interval.low + local.w, interval.high + local.w};
   }
-  Box world;
-  for (int corner = 0; corner < 8; ++corner) {
-    const glm::dvec4 point = draw.world_from_mesh * glm::dvec4(box.corner(corner), 1);
-    world.add(glm::dvec3(point) / point.w);
-  }
-  return along(world, direction);
+  return along(box_of_corners(draw), direction);
 }
 
-/// The greatest `exact(k)`, given `bounds` on each. It tries the highest bounds first and stops
-/// when none left can win, or settles for the next bound once `may_go_on` says no.
+/// No draw in a run's box gets farther, however its own numbers round.
+double limit_along(const Box& box, const glm::dvec3& direction) {
+  constexpr double kRounding = 1e-9;
+  if (box.empty()) return -kInfinity;
+  return along(box, direction).high +
+         kRounding * glm::dot(glm::abs(direction), glm::max(-box.min, box.max));
+}
+
+/// A bound on `exact(k)`, and k.
+using Contender = std::pair<double, std::size_t>;
+
+/// The first of those with the highest bound.
+Contender likeliest_of(std::span<const Contender> contenders) {
+  return *std::ranges::max_element(contenders, [](const Contender& a, const Contender& b) {
+    return a.first < b.first || (a.first == b.first && a.second > b.second);
+  });
+}
+
+/// The greatest `exact(k)`, where `best` is that of `tried`. It takes the highest bounds first and
+/// stops when none left can win, or settles for the next bound once `may_go_on` says no.
 template <class Exact, class MayGoOn>
-double greatest(const std::vector<double>& bounds, const Exact& exact, const MayGoOn& may_go_on) {
-  if (bounds.empty()) return -kInfinity;
-  const std::size_t likeliest = std::ranges::max_element(bounds) - bounds.begin();
-  double best = exact(likeliest);
-  std::vector<std::pair<double, std::size_t>> rivals;
-  for (std::size_t k = 0; k < bounds.size(); ++k) {
-    if (bounds[k] > best && k != likeliest) rivals.emplace_back(bounds[k], k);
-  }
+double greatest(std::vector<Contender> rivals, std::size_t tried, double best, const Exact& exact,
+                const MayGoOn& may_go_on) {
+  std::erase_if(rivals, [&](const Contender& rival) {
+    return !(rival.first > best) || rival.second == tried;
+  });
   std::ranges::make_heap(rivals);
   for (; !rivals.empty() && rivals.front().first > best; rivals.pop_back()) {
     if (!may_go_on()) return rivals.front().first;
@@ -84,7 +105,7 @@ std::vector<Box> make_block_boxes(const Mesh& mesh) {
   return boxes;
 }
 
-double reach(const Mesh& mesh, const glm::dvec3& direction) {
+double reach_of(const Mesh& mesh, const glm::dvec3& direction) {
   const auto scan = [&](std::size_t block) {
     double best = -kInfinity;
     for (const glm::vec3& position : block_of(mesh, block)) {
@@ -98,59 +119,109 @@ double reach(const Mesh& mesh, const glm::dvec3& direction) {
 
   const std::vector<Box>& boxes =
       mesh.cache().get(Derived::vertex_blocks, [&] { return make_block_boxes(mesh); });
-  std::vector<double> bounds(boxes.size());
-  std::ranges::transform(boxes, bounds.begin(),
-                         [&](const Box& box) { return along(box, direction).high; });
-  return greatest(bounds, scan, [] { return true; });
+  std::vector<Contender> blocks(boxes.size());
+  for (std::size_t k = 0; k < boxes.size(); ++k) blocks[k] = {along(boxes[k], direction).high, k};
+  const std::size_t likeliest = likeliest_of(blocks).second;
+  return greatest(std::move(blocks), likeliest, scan(likeliest), scan, [] { return true; });
+}
+
+Box box_of(const Draw& draw) {
+  const Box& own = draw.mesh->bounds();
+  if (own.empty()) return {};
+  const glm::dmat4& matrix = draw.world_from_mesh;
+  Box world{matrix[3], matrix[3]};
+  if (is_affine(matrix)) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const glm::dvec3 at_min = glm::dvec3(matrix[axis]) * own.min[axis];
+      const glm::dvec3 at_max = glm::dvec3(matrix[axis]) * own.max[axis];
+      world.min += glm::min(at_min, at_max);
+      world.max += glm::max(at_min, at_max);
+    }
+  } else {
+    world = box_of_corners(draw);
+  }
+  const glm::dvec3 extent = world.extent();
+  if (!std::isfinite(extent.x + extent.y + extent.z)) {
+    fail("object '{}' has coordinates that are not finite once transformed", draw.name);
+  }
+  return world;
 }
 
 }  // namespace
 
-double reach(std::span<const Draw> draws, const glm::dvec3& direction) {
-  std::vector<double> bounds(draws.size());
+Extents::Extents(std::span<const Draw> draws)
+    : draws_(draws), runs_((draws.size() + kDrawsInRun - 1) / kDrawsInRun) {
+  static_assert(kDrawsPerTask % kDrawsInRun == 0);
   parallel_ranges(draws.size(), kDrawsPerTask, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t k = begin; k < end; ++k) {
-      bounds[k] = along(draws[k], direction).high;
-      if (!std::isfinite(bounds[k]) && !draws[k].mesh->bounds().empty()) {
-        fail("object '{}' has coordinates that are not finite once transformed", draws[k].name);
-      }
-    }
+    for (std::size_t k = begin; k < end; ++k) runs_[k / kDrawsInRun].add(box_of(draws[k]));
   });
+}
+
+double Extents::reach(const glm::dvec3& direction) const {
+  if (draws_.empty()) return -kInfinity;
+  std::vector<double> limits(runs_.size());
+  std::ranges::transform(runs_, limits.begin(),
+                         [&](const Box& run) { return limit_along(run, direction); });
+  std::vector<Contender> contenders;
+  const auto open = [&](std::size_t run) {
+    limits[run] = -kInfinity;
+    for (std::size_t k = run * kDrawsInRun; k < std::min((run + 1) * kDrawsInRun, draws_.size());
+         ++k) {
+      contenders.emplace_back(along(draws_[k], direction).high, k);
+    }
+  };
+  const auto open_all_past = [&](double value) {
+    for (std::size_t run = 0; run < runs_.size(); ++run) {
+      if (limits[run] > value) open(run);
+    }
+  };
 
   // In vertices looked at, roughly: enough for 100 large meshes or 1,500 cubes.
   std::ptrdiff_t budget = 110'000;
   const auto exact = [&](std::size_t k) {
-    const Draw& draw = draws[k];
-    if (!is_affine(draw.world_from_mesh)) return bounds[k];
+    const Draw& draw = draws_[k];
+    if (!is_affine(draw.world_from_mesh)) return along(draw, direction).high;
     budget -= 64 + std::min<std::ptrdiff_t>(std::ssize(draw.mesh->data().positions), 1024);
     const glm::dvec4 local = glm::dvec4(direction, 0) * draw.world_from_mesh;
-    return reach(*draw.mesh, local) + local.w;
+    return reach_of(*draw.mesh, local) + local.w;
   };
-  return greatest(bounds, exact, [&] { return budget > 0; });
+  open(std::ranges::max_element(limits) - limits.begin());
+  open_all_past(likeliest_of(contenders).first);
+  const std::size_t likeliest = likeliest_of(contenders).second;
+  const double best = exact(likeliest);
+  open_all_past(best);
+  return greatest(std::move(contenders), likeliest, best, exact, [&] { return budget > 0; });
 }
 
-Box world_bounds(std::span<const Draw> draws) {
+bool Extents::reaches_past(const glm::dvec3& direction, double limit) const {
+  return std::ranges::any_of(runs_,
+                             [&](const Box& run) { return limit_along(run, direction) > limit; }) &&
+         reach(direction) > limit;
+}
+
+Box Extents::bounds() const {
   Box box;
   for (int axis = 0; axis < 3; ++axis) {
     glm::dvec3 direction(0);
     direction[axis] = 1;
-    box.max[axis] = reach(draws, direction);
-    box.min[axis] = 0 - reach(draws, -direction);
+    box.max[axis] = reach(direction);
+    box.min[axis] = 0 - reach(-direction);
   }
   return box;
 }
 
-DepthRange depth_range(std::span<const Draw> draws, const glm::dmat4& view_from_world) {
+DepthSpan depth_span(const DrawList& list, const glm::dmat4& view_from_world) {
+  const std::span<const Draw> draws = list.draws;
   constexpr double kNearestShare = 1e-6;
   const glm::dvec4 ahead = -(glm::dvec4(0, 0, 1, 0) * view_from_world);
-  const auto add = [](DepthRange& range, const DepthRange& more) {
+  const auto add = [](DepthSpan& range, const DepthSpan& more) {
     range = {std::min(range.nearest, more.nearest), std::max(range.farthest, more.farthest),
              std::min(range.nearest_ahead, more.nearest_ahead)};
   };
-  DepthRange whole;
+  DepthSpan whole;
   std::mutex merging;
   const auto measure = [&](std::size_t begin, std::size_t end) {
-    DepthRange range;
+    DepthSpan range;
     for (const Draw& draw : draws.subspan(begin, end - begin)) {
       const Interval interval = along(draw, ahead);
       const double low = interval.low + ahead.w;
@@ -161,6 +232,10 @@ DepthRange depth_range(std::span<const Draw> draws, const glm::dmat4& view_from_
     add(whole, range);
   };
   parallel_ranges(draws.size(), kDrawsPerTask, std::cref(measure));
+  for (const Label& label : list.labels) {
+    const double depth = glm::dot(ahead, glm::dvec4(label.at, 1));
+    if (!label.on_screen) add(whole, {depth, depth, depth > 0 ? depth : kInfinity});
+  }
   return whole;
 }
 

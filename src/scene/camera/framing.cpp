@@ -1,133 +1,244 @@
 #include "scene/camera/framing.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <atomic>
+#include <deque>
 #include <glm/geometric.hpp>
-#include <numbers>
 
-#include "scene/camera/extents.hpp"
+#include "scene/camera/label_room.hpp"
 
 namespace pinhole {
 namespace {
 
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
 /// How far the contents reach from the image's centre toward its nearest border.
 constexpr double kFill = 0.9;
 constexpr double kLeastFill = 0.1;
 /// The least gap between the eye and the contents, as a share of their diagonal.
 constexpr double kClearance = 0.1;
 
-double overhang_of(const Draw& draw) {
-  constexpr double kSquareCap = 1.5;
-  constexpr double kUsualMiter = 4;
-  double widest = draw.points ? draw.points->size : 0;
-  if (draw.stroke) {
-    const Stroke& stroke = *draw.stroke;
-    const bool has_miters = stroke.join == Join::miter && !draw.mesh->data().lines.empty();
-    const double spike = has_miters ? std::min(stroke.miter_limit, kUsualMiter) : 1;
-    widest = std::max(widest,
-                      stroke.width * std::max(spike, stroke.cap == Cap::square ? kSquareCap : 1));
-  }
-  return widest / 2;
-}
-
-/// The centre of the contents as a camera that keeps its direction sees them.
-glm::dvec3 center_as_seen(Survey& survey, const glm::dmat3& axes) {
-  glm::dvec2 high(std::numeric_limits<double>::lowest());
-  glm::dvec2 low = -high;
-  for (const Moment moment : survey.moments()) {
-    const std::span<const Draw> draws = survey.draws_at(moment);
-    for (int axis = 0; axis < 2; ++axis) {
-      high[axis] = std::max(high[axis], reach(draws, axes[axis]));
-      low[axis] = std::min(low[axis], -reach(draws, -axes[axis]));
-    }
-  }
-  return axes * glm::dvec3((low + high) / 2.0, glm::dot(axes[2], survey.center()));
-}
-
-/// The distance (in perspective) or half the view's height (orthographic) that keeps the draws
-/// within `half_size` of the image's centre, where 1 is half its height. A point is inside a side
-/// when offset ≤ half_size · slope · (distance − toward_eye), or offset ≤ half_size · half_height.
-/// Solved for the unknown, each is linear in the point, so its worst case is a `reach`.
-double room_needed(std::span<const Draw> draws, const Sight& sight, const glm::dvec3& target,
-                   glm::dvec2 half_size) {
+/// The room that keeps a point within `half_size` of the image's centre, where 1 is half its
+/// height, is dot(this, point − target). Room is the eye's distance, or half an orthographic view's
+/// height. A point is inside a side when offset ≤ half_size · slope · (distance − toward_eye), or
+/// when offset ≤ half_size · half_height; solved for the room, each is linear in the point.
+glm::dvec3 room_gradient(const Sight& sight, int side, glm::dvec2 half_size) {
   const glm::dvec3 lean = sight.slope ? sight.axes[2] : glm::dvec3(0);
-  double need = 0;
-  for (int axis = 0; axis < 2; ++axis) {
-    const glm::dvec3 outward = sight.axes[axis] / (half_size[axis] * sight.slope.value_or(1));
-    for (const glm::dvec3& normal : {lean + outward, lean - outward}) {
-      need = std::max(need, reach(draws, normal) - glm::dot(normal, target));
+  return lean + toward_side(sight, side) / (half_size[side / 2] * sight.slope.value_or(1));
+}
+
+/// All that a framing needs of the contents at one moment, so that they are worked out just once.
+struct Measure {
+  Moment moment;
+  Box bounds = {};
+  double depth = -kInfinity;  ///< The reach toward the ground.
+  double overhang = 0;
+  Sight sight = {};
+  std::array<double, kSides> rooms = {};    ///< The reach along each `room_gradient`.
+  std::array<double, kSides> reaches = {};  ///< Toward each side.
+  double front = 0;                         ///< Toward the eye.
+  LabelRoom labels = {};
+};
+
+class Framer {
+ public:
+  Framer(std::span<const Subject> subjects, const FramingRequest& request)
+      : subjects_(subjects), request_(request), pixels_(request.size.width, request.size.height) {
+    for (const Subject& subject : subjects) {
+      overhang_ =
+          std::max(overhang_, sources_.emplace_back(subject).first().overhang(request.pixel_scale));
+      moments_.push_back(subject.moments);
     }
   }
-  return need;
-}
+
+  Framing frame() {
+    fit();
+    if (request_.sight_at && request_.fits_view && crops_a_frame()) {
+      for (std::size_t k = 0; k < subjects_.size(); ++k) {
+        moments_[k].insert(moments_[k].end(), subjects_[k].frames.begin(),
+                           subjects_[k].frames.end());
+      }
+      fit();
+    }
+    if (request_.ground_up) lower_ground(-*request_.ground_up);
+    return framing_;
+  }
+
+ private:
+  template <class Take>
+  void measure(const Take& take) {
+    std::size_t first = 0;
+    for (std::size_t k = 0; k < subjects_.size(); first += moments_[k++].size()) {
+      sources_[k].visit(moments_[k], [&](std::size_t moment, const Contents& contents) {
+        take(contents, measures_[first + moment], moment == 0 || subjects_[k].objects->uses_time());
+      });
+    }
+  }
+
+  void measure_extent(const Contents& contents, Measure& measure) const {
+    measure.bounds = contents.bounds();
+    measure.overhang = contents.overhang(request_.pixel_scale);
+    if (request_.ground_up) measure.depth = contents.reach(-*request_.ground_up);
+  }
+
+  void measure_view(const Contents& contents, Measure& measure) const {
+    for (int side = 0; side < kSides; ++side) {
+      measure.rooms[side] = contents.reach(room_gradient(measure.sight, side, half_size()));
+      if (may_move_target_)
+        measure.reaches[side] = contents.reach(toward_side(measure.sight, side));
+    }
+    measure.front = contents.reach(measure.sight.axes[2]);
+    measure.labels = LabelRoom(contents.labels(), measure.sight, request_);
+  }
+
+  glm::dvec2 half_size() const {
+    return glm::max(kFill - 2 * overhang_ / pixels_, kLeastFill) * pixels_ / pixels_.y;
+  }
+
+  void aim() {
+    for (Measure& measure : measures_)
+      measure.sight = request_.sight_at(measure.moment, framing_.center());
+    const Sight& first = measures_.front().sight;
+    may_move_target_ = !first.target && std::ranges::all_of(measures_, [&](const Measure& measure) {
+      return measure.sight.axes == first.axes;
+    });
+  }
+
+  /// The view is measured along with the extent, and again only if that turns out to matter to it.
+  void fit() {
+    measures_.clear();
+    for (const std::vector<Moment>& moments : moments_) {
+      for (const Moment moment : moments) measures_.push_back({moment});
+    }
+    const bool is_aimed = request_.sight_at && !request_.sight_uses_center;
+    if (is_aimed) aim();
+    measure([&](const Contents& contents, Measure& measure, bool is_new) {
+      if (is_new) measure_extent(contents, measure);
+      if (is_aimed) measure_view(contents, measure);
+    });
+
+    const double assumed_overhang = overhang_;
+    framing_ = {.ground_level = kInfinity};
+    for (const Measure& measure : measures_) {
+      framing_.bounds.add(measure.bounds);
+      framing_.ground_level = std::min(framing_.ground_level, -measure.depth);
+      overhang_ = std::max(overhang_, measure.overhang);
+    }
+    framing_.target = framing_.center();
+    if (!request_.sight_at || framing_.bounds.empty()) return;
+    if (!is_aimed || overhang_ != assumed_overhang) {
+      aim();
+      measure([&](const Contents& contents, Measure& measure, bool) {
+        measure_view(contents, measure);
+      });
+    }
+    if (may_move_target_) center_as_seen();
+    make_room();
+  }
+
+  /// For a camera that keeps its direction.
+  void center_as_seen() {
+    glm::dvec2 high(std::numeric_limits<double>::lowest());
+    glm::dvec2 low = -high;
+    for (const Measure& measure : measures_) {
+      high = glm::max(high, glm::dvec2(measure.reaches[0], measure.reaches[2]));
+      low = glm::min(low, -glm::dvec2(measure.reaches[1], measure.reaches[3]));
+    }
+    const glm::dmat3& axes = measures_.front().sight.axes;
+    framing_.target = axes * glm::dvec3((low + high) / 2.0, glm::dot(axes[2], framing_.center()));
+  }
+
+  void make_room() {
+    double need = 0;
+    double front = 0;
+    LabelRoom::Demands demands;
+    for (const Measure& measure : measures_) {
+      measure.labels.add_demands(measure.sight, measure.sight.target.value_or(framing_.target),
+                                 demands);
+    }
+    const bool has_labels = !demands[0].empty();
+    for (const Measure& measure : measures_) {
+      const Sight& sight = measure.sight;
+      const glm::dvec3 target = sight.target.value_or(framing_.target);
+      for (int side = 0; side < kSides; ++side) {
+        const double room =
+            measure.rooms[side] - glm::dot(room_gradient(sight, side, half_size()), target);
+        const double spread = half_size()[side / 2] * sight.slope.value_or(1);
+        need = std::max(need, room);
+        if (has_labels) demands[side].push_back({room * spread, spread});
+      }
+      front = std::max(front, measure.front - glm::dot(sight.axes[2], target));
+    }
+
+    // A single point has no size to go by, nor has a line seen end on.
+    const double extent = glm::length(framing_.bounds.extent());
+    const double diagonal = extent > 0 ? extent : 1;
+    const Sight& first = measures_.front().sight;
+    framing_.height = need > diagonal * 1e-9 ? 2 * need : diagonal;
+    framing_.distance =
+        first.slope ? std::max(need, front + kClearance * diagonal) : front + diagonal;
+    if (!has_labels || !request_.fits_view) return;
+    const RoomAndShift met = meet_demands(demands, room_for(first), may_move_target_);
+    (first.slope ? framing_.distance : framing_.height) = first.slope ? met.room : 2 * met.room;
+    framing_.target += first.axes * glm::dvec3(met.shift, 0);
+  }
+
+  double room_for(const Sight& sight) const {
+    return sight.slope ? framing_.distance : framing_.height / 2;
+  }
+
+  bool is_cropped(const Contents& contents, Moment moment) const {
+    const Sight sight = request_.sight_at(moment, framing_.center());
+    const glm::dvec3 target = sight.target.value_or(framing_.target);
+    const auto passes = [&](const glm::dvec3& direction, double limit) {
+      return contents.reaches_past(direction, limit + glm::dot(direction, target));
+    };
+    // What a zoom above 1 crops was asked for.
+    const glm::dvec2 whole = pixels_ / pixels_.y / std::min(sight.zoom, 1.0);
+    for (int side = 0; side < kSides; ++side) {
+      if (passes(room_gradient(sight, side, whole), room_for(sight))) return true;
+    }
+    return request_.places_eye && passes(sight.axes[2], framing_.distance);
+  }
+
+  bool crops_a_frame() const {
+    std::atomic<bool> crops = false;
+    for (std::size_t k = 0; k < subjects_.size(); ++k) {
+      const std::vector<Moment>& frames = subjects_[k].frames;
+      sources_[k].visit(frames, [&](std::size_t frame, const Contents& contents) {
+        if (is_cropped(contents, frames[frame])) crops = true;
+      });
+    }
+    return crops;
+  }
+
+  void lower_ground(const glm::dvec3& down) {
+    for (std::size_t k = 0; k < subjects_.size(); ++k) {
+      if (!subjects_[k].objects->uses_time()) continue;
+      std::vector<double> depths(subjects_[k].frames.size());
+      sources_[k].visit(subjects_[k].frames, [&](std::size_t frame, const Contents& contents) {
+        depths[frame] = contents.reach(down);
+      });
+      for (const double depth : depths)
+        framing_.ground_level = std::min(framing_.ground_level, -depth);
+    }
+    if (framing_.ground_level == kInfinity) framing_.ground_level = 0;
+  }
+
+  std::span<const Subject> subjects_;
+  const FramingRequest& request_;
+  glm::dvec2 pixels_;
+  std::deque<ContentsSource> sources_;
+  std::vector<std::vector<Moment>> moments_;  ///< For each subject.
+  std::vector<Measure> measures_;             ///< For all of those, end to end.
+  double overhang_ = 0;
+  bool may_move_target_ = false;
+  Framing framing_;
+};
 
 }  // namespace
 
-Survey::Survey(const ObjectTree& objects, std::vector<Moment> moments)
-    : objects_(objects), moments_(std::move(moments)) {
-  for (const Moment moment : moments_) {
-    const std::span<const Draw> draws = draws_at(moment);
-    bounds_.add(world_bounds(draws));
-    for (const Draw& draw : draws) overhang_ = std::max(overhang_, overhang_of(draw));
-    if (!objects.uses_time()) break;
-  }
-}
-
-std::span<const Draw> Survey::draws_at(Moment moment) {
-  if (!listed_time_ || (objects_.uses_time() && listed_time_ != moment.seconds)) {
-    objects_.evaluate(moment, list_);
-  }
-  listed_time_ = moment.seconds;
-  return list_.draws;
-}
-
-std::vector<double> survey_times(double duration, std::vector<double> key_times,
-                                 std::size_t draw_count) {
-  constexpr std::size_t kMostDrawsSurveyed = 8'000'000;
-  const std::size_t count = std::clamp<std::size_t>(kMostDrawsSurveyed / (draw_count + 1), 24, 64);
-  std::vector<double> times{0, duration};
-  // One time in each equal part, each at another phase, so that no regular motion can hide.
-  for (std::size_t part = 0; part < count; ++part) {
-    times.push_back(duration * (part + std::fmod((part + 1) * std::numbers::phi, 1.0)) / count);
-  }
-  // Keyed motion turns round at its keys.
-  std::erase_if(key_times, [&](double time) { return time <= 0 || time >= duration; });
-  std::ranges::sort(key_times);
-  key_times.erase(std::unique(key_times.begin(), key_times.end()), key_times.end());
-  const std::size_t keys = std::min(key_times.size(), count);
-  for (std::size_t key = 0; key < keys; ++key) {
-    times.push_back(key_times[key * key_times.size() / keys]);
-  }
-  return times;
-}
-
-Framing fit_framing(Survey& survey, const std::function<Sight(Moment)>& sight_at, Size size) {
-  if (survey.bounds().empty()) return {};
-  const glm::dvec2 pixels(size.width, size.height);
-  const glm::dvec2 fill = glm::max(kFill - 2 * survey.overhang() / pixels, kLeastFill);
-  const Sight first = sight_at(survey.moments().front());
-  const auto keeps_direction = [&](Moment moment) { return sight_at(moment).axes == first.axes; };
-  Framing framing{survey.center(), survey.center()};
-  if (!first.target && std::ranges::all_of(survey.moments(), keeps_direction)) {
-    framing.target = center_as_seen(survey, first.axes);
-  }
-
-  double need = 0;
-  double front = 0;
-  for (const Moment moment : survey.moments()) {
-    const std::span<const Draw> draws = survey.draws_at(moment);
-    const Sight sight = sight_at(moment);
-    const glm::dvec3 target = sight.target.value_or(framing.target);
-    need = std::max(need, room_needed(draws, sight, target, fill * pixels / pixels.y));
-    front = std::max(front, reach(draws, sight.axes[2]) - glm::dot(sight.axes[2], target));
-  }
-
-  // A single point has no size to go by, nor has a line seen end on.
-  const double extent = glm::length(survey.bounds().extent());
-  const double diagonal = extent > 0 ? extent : 1;
-  framing.height = need > diagonal * 1e-9 ? 2 * need : diagonal;
-  framing.distance = first.slope ? std::max(need, front + kClearance * diagonal) : front + diagonal;
-  return framing;
+Framing fit_framing(std::span<const Subject> subjects, const FramingRequest& request) {
+  return Framer(subjects, request).frame();
 }
 
 }  // namespace pinhole

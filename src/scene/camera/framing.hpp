@@ -4,37 +4,10 @@
 #include <optional>
 #include <span>
 
-#include "scene/objects/object_tree.hpp"
+#include "scene/camera/contents.hpp"
 
 // Where to put a camera so that the contents fill the picture.
 namespace pinhole {
-
-/// The contents at each of the moments that one framing has to suit.
-class Survey {
- public:
-  Survey(const ObjectTree& objects, std::vector<Moment> moments);
-
-  const Box& bounds() const { return bounds_; }
-  /// The centre of the bounds, or the origin if there is nothing.
-  glm::dvec3 center() const { return bounds_.empty() ? glm::dvec3(0) : bounds_.center(); }
-  /// How far strokes and points stick out past their vertices, in pixels of the final image.
-  double overhang() const { return overhang_; }
-  const std::vector<Moment>& moments() const { return moments_; }
-  /// Valid until the next call.
-  std::span<const Draw> draws_at(Moment moment);
-
- private:
-  const ObjectTree& objects_;
-  std::vector<Moment> moments_;
-  DrawList list_;
-  std::optional<double> listed_time_;
-  Box bounds_;
-  double overhang_ = 0;
-};
-
-/// Times from 0 to `duration`, at most 130, that depend on neither the frame rate nor the frames.
-std::vector<double> survey_times(double duration, std::vector<double> key_times,
-                                 std::size_t draw_count);
 
 /// The way a camera looks at one moment.
 struct Sight {
@@ -42,16 +15,31 @@ struct Sight {
   glm::dvec3 world_up{0, 1, 0};  ///< Unit.
   std::optional<double> slope;   ///< tan(fov / 2); unset for an orthographic camera.
   std::optional<glm::dvec3> target;
+  double zoom = 1;
+};
+
+struct FramingRequest {
+  Size size;  ///< Of the final image.
+  double pixel_scale = 1;
+  /// Given the centre of the contents. Unset if the camera needs no more than that centre.
+  std::function<Sight(Moment, const glm::dvec3& center)> sight_at = {};
+  bool sight_uses_center = false;
+  bool places_eye = true;  ///< Whether the framing's `distance` is used.
+  bool fits_view = true;   ///< Whether the framing decides how much is seen.
+  std::optional<glm::dvec3> ground_up = {};
 };
 
 struct Framing {
-  glm::dvec3 center{0};  ///< Of the contents.
-  glm::dvec3 target{0};  ///< For a sight without one of its own.
-  double distance = 1;   ///< From the target to the eye.
-  double height = 1;     ///< Of an orthographic view.
+  Box bounds;               ///< Of the contents.
+  double ground_level = 0;  ///< Their lowest along `ground_up`.
+  glm::dvec3 target{0};     ///< For a sight without one of its own.
+  double distance = 1;      ///< From the target to the eye.
+  double height = 1;        ///< Of an orthographic view.
+
+  glm::dvec3 center() const { return bounds.empty() ? glm::dvec3(0) : bounds.center(); }
 };
 
-/// One framing that holds the contents at every surveyed moment, in an image of `size`.
-Framing fit_framing(Survey& survey, const std::function<Sight(Moment)>& sight_at, Size size);
+/// One framing that holds each subject at all of its moments, and crops none of its frames.
+Framing fit_framing(std::span<const Subject> subjects, const FramingRequest& request);
 
 }  // namespace pinhole

@@ -101,6 +101,21 @@ MeshData cube(bool for_texture) {
   return mesh;
 }
 
+/// Its sides are too short to show until it is thousands of pixels across.
+MeshData circle() {
+  constexpr VertexIndex kSides = 192;
+  MeshData mesh;
+  Face outline;
+  for (VertexIndex corner = 0; corner < kSides; ++corner) {
+    const portable::SinCos angle = portable::sincos_degrees(360.0 * corner / kSides);
+    outline.push_back(corner);
+    mesh.positions.emplace_back(angle.cos / 2, angle.sin / 2, 0);
+    mesh.uvs[0].emplace_back(0.5 + angle.cos / 2, 0.5 - angle.sin / 2);
+  }
+  append_polygon(mesh, outline);
+  return mesh;
+}
+
 MeshData plane() {
   MeshData mesh;
   add_picture(mesh, {{{-0.5, 0, 0.5}, {0.5, 0, 0.5}, {0.5, 0, -0.5}, {-0.5, 0, -0.5}}});
@@ -209,6 +224,7 @@ MeshPtr make_builtin_mesh(std::string_view name, bool for_texture) {
   if (name == "f-solid") return share(solid_f());
   if (name == "cube") return share(cube(for_texture));
   if (name == "plane") return share(plane());
+  if (name == "circle") return share(circle());
   if (name == "sphere") return share(spun_arc(0, 0.5, 180));
   if (name == "cylinder") return share(tapered_cylinder(0.5));
   if (name == "cone") return share(tapered_cylinder(0));

@@ -7,8 +7,9 @@
 
 namespace pinhole {
 
-inline constexpr std::array<std::string_view, 10> kBuiltinMeshNames{
-    "f", "f-solid", "cube", "plane", "sphere", "cylinder", "cone", "torus", "grid", "axes"};
+inline constexpr std::array<std::string_view, 11> kBuiltinMeshNames{
+    "f",        "f-solid", "cube",  "plane", "circle", "sphere",
+    "cylinder", "cone",    "torus", "grid",  "axes"};
 
 /// Null for an unknown name. A cube has 8 vertices, but 24 `for_texture`, so that each face shows
 /// the whole image.

@@ -42,9 +42,9 @@ std::optional<double> longest_clip(std::span<const Object> objects, const KeyPat
   return longest;
 }
 
-std::vector<ModelPart> pose_looped(const ModelClip& clip, double seconds) {
+double time_in_clip(const ModelClip& clip, double seconds) {
   const bool is_past_end = clip.duration > 0 && seconds > clip.duration;
-  return clip.pose(is_past_end ? std::fmod(seconds, clip.duration) : seconds);
+  return is_past_end ? std::fmod(seconds, clip.duration) : seconds;
 }
 
 }  // namespace pinhole

@@ -17,7 +17,7 @@ const ModelClip* find_clip(const Object& object, const KeyPath& place);
 std::optional<double> longest_clip(std::span<const Object> objects, const KeyPath& list,
                                    int depth = 0);
 
-/// The model's parts at a time. A clip starts again after its end.
-std::vector<ModelPart> pose_looped(const ModelClip& clip, double seconds);
+/// The time within a clip, which starts again after its end.
+double time_in_clip(const ModelClip& clip, double seconds);
 
 }  // namespace pinhole

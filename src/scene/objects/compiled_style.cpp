@@ -1,244 +1,279 @@
 #include "scene/objects/compiled_style.hpp"
 
-#include "base/fail.hpp"
+#include <algorithm>
+#include <type_traits>
+
+#include "image/linear_light.hpp"
+#include "scene/objects/compiled_marks.hpp"
+#include "scene/objects/style_keys.hpp"
 
 namespace pinhole {
 namespace {
 
 constexpr Color kLightGrey{200 / 255.0F, 200 / 255.0F, 200 / 255.0F, 1};
-constexpr double kMaxPixelWidth = 16384;
-constexpr double kShortestDashPeriod = 0.05;
-constexpr std::size_t kMaxDashes = 64;
-constexpr Range kDashRange{0, 1e9};
-constexpr Range kDashOffsetRange{-1e12, 1e12};
-constexpr Range kStrengthRange{0, 1e6};
 
-Range width_range(const Compiler& compiler) {
-  return {0, kMaxPixelWidth / compiler.pixel_scale};
+// What each type of value is compiled to. Every result can also be empty, for a key that is unset.
+template <class Choice>
+std::optional<Choice> compile(const Choice& choice, Compiler&, const KeyPath&, Range) {
+  return choice;
+}
+TexturePtr compile(const TexturePtr& texture, Compiler&, const KeyPath&, Range) {
+  return texture;
+}
+auto compile(const Number& number, Compiler& compiler, const KeyPath& place, Range range) {
+  return std::make_shared<const Formula>(number, compiler, place, range);
+}
+auto compile(const Paint& paint, Compiler& compiler, const KeyPath& place, Range) {
+  return std::make_shared<const PaintFormula>(paint, compiler, place);
+}
+auto compile(const StrokeStyle& stroke, Compiler& compiler, const KeyPath& place, Range) {
+  return std::make_shared<const CompiledStroke>(stroke, compiler, place);
+}
+auto compile(const PointStyle& points, Compiler& compiler, const KeyPath& place, Range) {
+  return std::make_shared<const CompiledPoints>(points, compiler, place);
 }
 
-template <class Held, class T>
-void replace(Held& held, const Setting<T>& setting) {
-  if (!setting.is_inherited()) held = setting.get() != nullptr ? Held(*setting.get()) : Held();
-}
+template <auto kSetting>
+struct Held {
+  decltype(compile(std::declval<StyleValue<kSetting>>(), std::declval<Compiler&>(), KeyPath(""),
+                   {})) value;
+};
 
-template <class Program, class T, class... Arguments>
-void recompile(std::shared_ptr<const Program>& held, const Setting<T>& setting,
-               Arguments&&... arguments) {
-  if (setting.is_inherited()) return;
-  held =
-      setting.get() != nullptr ? std::make_shared<Program>(*setting.get(), arguments...) : nullptr;
-}
-
-/// Calls `set` with each copy's draw and its value of `formula`.
-template <class Set>
-void assign(const Formula& formula, const CopyBatch& batch, std::span<Draw* const> draws,
-            const Set& set) {
-  Column values;
-  formula.evaluate(batch, values);
-  for (std::uint32_t k = 0; k < batch.size; ++k) set(*draws[k], values[k]);
-}
-
-template <class Set>
-void assign(const PaintFormula& formula, const CopyBatch& batch, std::span<Draw* const> draws,
-            const Set& set) {
-  ColorColumn colors;
-  formula.evaluate(batch, colors);
-  for (std::uint32_t k = 0; k < batch.size; ++k) set(*draws[k], colors[k]);
-}
+template <class Keys>
+struct AllHeld;
+template <auto... kSettings>
+struct AllHeld<const std::tuple<StyleKey<kSettings>...>> : Held<kSettings>... {};
 
 }  // namespace
 
-// Every draw that these two write to was made with a stroke or points by `style`.
-// NOLINTBEGIN(bugprone-unchecked-optional-access)
-struct CompiledStyle::CompiledStroke {
-  CompiledStroke(const StrokeStyle& style, Compiler& compiler, const KeyPath& place)
-      : fixed{.cap = style.cap, .join = style.join, .edges = style.edges, .hidden = style.hidden},
-        pixel_scale(compiler.pixel_scale),
-        width(style.width, compiler, place / "width", width_range(compiler)),
-        miter_limit(style.miter_limit, compiler, place / "miter_limit", kPositive),
-        crease(style.crease, compiler, place / "crease", {0, 180}),
-        dash_offset(style.dash_offset, compiler, place / "dash_offset", kDashOffsetRange) {
-    if (style.color) color.emplace(*style.color, compiler, place / "color");
-    const KeyPath lengths = place / "dash";
-    if (style.dash.size() > kMaxDashes) lengths.fail("holds at most {} lengths", kMaxDashes);
-    for (const Number& length : style.dash) {
-      dash.emplace_back(length, compiler, lengths[dash.size()], kDashRange);
-    }
-    fixed.dash.resize(dash.size());
-    if (!dash.empty()) dash_place = lengths.text();
+/// One compiled value for each of the style keys.
+struct CompiledStyle::Values : AllHeld<decltype(kStyleKeys)> {
+  template <auto kSetting>
+  auto& at() {
+    return Held<kSetting>::value;
+  }
+  template <auto kSetting>
+  const auto& at() const {
+    return Held<kSetting>::value;
   }
 
-  void evaluate(const CopyBatch& batch, std::span<Draw* const> draws) const {
-    const auto number = [&](const Formula& formula, double Stroke::*member, double factor) {
-      assign(formula, batch, draws,
-             [&](Draw& draw, double value) { (*draw.stroke).*member = value * factor; });
-    };
-    number(width, &Stroke::width, pixel_scale);
-    number(miter_limit, &Stroke::miter_limit, 1);
-    number(crease, &Stroke::crease_degrees, 1);
-    number(dash_offset, &Stroke::dash_offset, pixel_scale);
-    if (color) {
-      assign(*color, batch, draws, [](Draw& draw, Color value) { draw.stroke->color = value; });
-    }
-    for (std::size_t index = 0; index < dash.size(); ++index) {
-      assign(dash[index], batch, draws,
-             [&](Draw& draw, double value) { draw.stroke->dash[index] = value * pixel_scale; });
-    }
-    for (const Draw* draw : draws) {
-      double period = 0;
-      // An odd list runs twice before it repeats.
-      for (const double length : draw->stroke->dash) period += length * (1 + dash.size() % 2);
-      if (period > 0 && period < kShortestDashPeriod) {
-        fail("{}: the pattern repeats every {:g} pixels {}; it must be 0 or at least {}",
-             dash_place, period, when(batch.moment), kShortestDashPeriod);
+  /// Calls `visit(key, value)` for each key with values of type T that is set.
+  template <class T, class Visit>
+  void for_each_set(const Visit& visit) const {
+    for_each_style_key([&]<auto kSetting>(const StyleKey<kSetting>& key) {
+      if constexpr (std::is_same_v<StyleValue<kSetting>, T>) {
+        if (this->at<kSetting>()) visit(key, this->at<kSetting>());
       }
-    }
+    });
   }
 
-  Stroke fixed;
-  double pixel_scale;
-  Formula width;
-  Formula miter_limit;
-  Formula crease;
-  Formula dash_offset;
-  std::optional<PaintFormula> color;
-  std::vector<Formula> dash;
-  std::string dash_place;
+  Shading shading_for(const Material& material, const StyleDefaults& defaults) const;
+  /// With all that does not vary settled.
+  Material material_for(const PartToStyle& part, MaterialStore& materials,
+                        const KeyPath& place) const;
+  void vary_materials(const CopyBatch& batch, std::span<Draw* const> draws,
+                      MaterialStore& materials) const;
+
+  bool material_varies = false;
 };
 
-struct CompiledStyle::CompiledPoints {
-  CompiledPoints(const PointStyle& style, Compiler& compiler, const KeyPath& place)
-      : pixel_scale(compiler.pixel_scale),
-        size(style.size, compiler, place / "size", width_range(compiler)) {
-    if (style.color) color.emplace(*style.color, compiler, place / "color");
-  }
+Shading CompiledStyle::Values::shading_for(const Material& material,
+                                           const StyleDefaults& defaults) const {
+  if (const auto& chosen = at<&Object::shading>()) return *chosen;
+  bool is_physical = false;
+  const auto note = [&](const auto& key, const auto&) {
+    is_physical = is_physical || key.is_physical;
+  };
+  for_each_set<Number>(note);
+  for_each_set<TexturePtr>(note);
+  if (is_physical) return Shading::physical;
+  if (material.unlit || !defaults.is_lit) return Shading::unlit;
+  return material.is_physical ? Shading::physical : Shading::smooth;
+}
 
-  void evaluate(const CopyBatch& batch, std::span<Draw* const> draws) const {
-    assign(size, batch, draws,
-           [&](Draw& draw, double value) { draw.points->size = value * pixel_scale; });
-    if (color) {
-      assign(*color, batch, draws, [](Draw& draw, Color value) { draw.points->color = value; });
+Material CompiledStyle::Values::material_for(const PartToStyle& part, MaterialStore& materials,
+                                             const KeyPath& place) const {
+  Material material = part.material != nullptr ? *part.material : plain_material();
+  // These three are the Surface's, and would keep equal materials apart.
+  material.color.reset();
+  material.unlit = material.single_sided = false;
+
+  for_each_set<TexturePtr>([&](const auto& key, const TexturePtr& texture) {
+    if (part.mesh.has_faces && !part.mesh.has_uvs[0])
+      place.fail("has a {}, but its mesh has no uvs", key.name);
+    if (key.slot) material.maps[*key.slot] = {texture};
+  });
+  if (at<&Object::texture>()) material.alpha_cutoff.reset();
+  if (at<&Object::normal_texture>()) material.normal_scale = 1;
+  std::erase_if(material.maps, [&](const auto& map) {
+    return !part.mesh.has_faces || !part.mesh.has_uvs.at(map.second.uv_set);
+  });
+  for (auto& [slot, map] : material.maps) {
+    if (slot == MapSlot::emissive && !material.is_physical) continue;
+    if (const auto& filter = at<&Object::filter>()) {
+      map.magnify = map.minify = *filter;
+      map.mip = *filter == Filter::linear ? MipFilter::linear : MipFilter::none;
     }
+    if (const auto& wrap = at<&Object::wrap>()) map.wrap_u = map.wrap_v = *wrap;
   }
 
-  double pixel_scale;
-  Formula size;
-  std::optional<PaintFormula> color;
-};
-// NOLINTEND(bugprone-unchecked-optional-access)
-
-CompiledStyle::CompiledStyle(CompiledStyle inherited, const Object& object, Compiler& compiler,
-                             const KeyPath& place)
-    : CompiledStyle(std::move(inherited)) {
-  recompile(color_, object.color, compiler, place / "color");
-  recompile(specular_, object.specular, compiler, place / "specular", kStrengthRange);
-  recompile(shininess_, object.shininess, compiler, place / "shininess", kStrengthRange);
-  recompile(stroke_, object.stroke, compiler, place / "stroke");
-  recompile(points_, object.points, compiler, place / "points");
-  replace(texture_, object.texture);
-  replace(filter_, object.filter);
-  replace(wrap_, object.wrap);
-  replace(shading_, object.shading);
-  replace(cull_, object.cull);
-  replace(fill_, object.fill);
+  if (at<&Object::metallic>() && at<&Object::roughness>())
+    material.maps.erase(MapSlot::metallic_roughness);
+  for_each_set<Number>([&](const auto& key, const auto& formula) {
+    if (key.number != nullptr)
+      material.*key.number = static_cast<float>(formula->constant().value_or(0));
+    if (key.slot) materials.remove_map(material, *key.slot);
+  });
+  if (const auto& emissive = at<&Object::emissive>()) {
+    material.emissive = linear_channels(emissive->constant().value_or(kBlack));
+    materials.remove_map(material, MapSlot::emissive);
+  }
+  return material;
 }
 
-std::optional<TextureMap> CompiledStyle::texture_for(const Mesh& mesh, const Material& material,
-                                                     const KeyPath& place) const {
-  const TextureMap* own = material.map(MapSlot::color);
-  if (mesh.data().triangles.empty() || (!texture_ && own == nullptr)) return std::nullopt;
-  TextureMap map = texture_ ? TextureMap{texture_} : *own;
-  if (mesh.data().uvs.at(map.uv_set).empty()) {
-    if (texture_) place.fail("has a texture, but its mesh has no uvs");
-    return std::nullopt;
+void CompiledStyle::Values::vary_materials(const CopyBatch& batch, std::span<Draw* const> draws,
+                                           MaterialStore& materials) const {
+  std::vector<Material> own(batch.size, *draws.front()->surface.material);
+  for_each_set<Number>([&](const auto& key, const auto& formula) {
+    if (key.number == nullptr) return;
+    Column numbers;
+    formula->evaluate(batch, numbers);
+    for (std::uint32_t k = 0; k < batch.size; ++k)
+      own[k].*key.number = static_cast<float>(numbers[k]);
+  });
+  if (const auto& emissive = at<&Object::emissive>()) {
+    ColorColumn colors;
+    emissive->evaluate(batch, colors);
+    for (std::uint32_t k = 0; k < batch.size; ++k) own[k].emissive = linear_channels(colors[k]);
   }
-  if (filter_) {
-    map.magnify = map.minify = *filter_;
-    map.mip = *filter_ == Filter::linear ? MipFilter::linear : MipFilter::none;
+  if (std::ranges::all_of(own, [&](const Material& one) { return one == own.front(); })) {
+    const Material* shared = materials.intern(own.front());
+    for (Draw* draw : draws) draw->surface.material = shared;
+    return;
   }
-  if (wrap_) map.wrap_u = map.wrap_v = *wrap_;
-  return map;
+  for (std::uint32_t k = 0; k < batch.size; ++k) draws[k]->surface.material = &own[k];
+  materials.keep(std::move(own));
 }
 
-StyledPart CompiledStyle::style(const ModelPart& part, bool is_from_model,
-                                const StyleDefaults& defaults, const KeyPath& place) const {
-  const Material& material = part.material ? *part.material : plain_material();
-  const MeshData& data = part.mesh->data();
-  const std::optional<TextureMap> texture = texture_for(*part.mesh, material, place);
-  const auto settled = std::make_shared<Material>(material);
-  settled->maps.erase(MapSlot::color);
-  if (texture) settled->maps[MapSlot::color] = *texture;
-  if (texture_) settled->alpha_cutoff.reset();
-  StyledPart styled{.material = settled};
+CompiledStyle::CompiledStyle() {
+  static const auto unset = std::make_shared<const Values>();
+  values_ = unset;
+}
+
+CompiledStyle::CompiledStyle(const CompiledStyle& inherited, const Object& object,
+                             Compiler& compiler, const KeyPath& place)
+    : values_(inherited.values_) {
+  std::shared_ptr<Values> own;
+  for_each_style_key([&]<auto kSetting>(const StyleKey<kSetting>& key) {
+    const auto& setting = object.*kSetting;
+    // Opacity multiplies instead, which is the object tree's work.
+    if (setting.is_inherited() || std::is_same_v<StyleKey<kSetting>, StyleKey<&Object::opacity>>)
+      return;
+    if (!own) own = std::make_shared<Values>(*values_);
+    auto& value = own->at<kSetting>();
+    value = {};
+    if (setting.get() != nullptr)
+      value = compile(*setting.get(), compiler, place / key.name, key.range);
+  });
+  if (!own) return;
+  const auto& emissive = own->at<&Object::emissive>();
+  own->material_varies = emissive && !emissive->constant();
+  own->for_each_set<Number>([&](const auto&, const auto& formula) {
+    own->material_varies = own->material_varies || !formula->constant();
+  });
+  values_ = std::move(own);
+}
+
+CompiledStyle CompiledStyle::for_line(const StrokeStyle& stroke, Compiler& compiler,
+                                      const KeyPath& place) const {
+  const auto values = std::make_shared<Values>();
+  values->at<&Object::color>() = values_->at<&Object::color>();
+  values->at<&Object::depth_test>() = values_->at<&Object::depth_test>();
+  values->at<&Object::stroke>() = compile(stroke, compiler, place, {});
+  CompiledStyle style;
+  style.values_ = values;
+  return style;
+}
+
+bool CompiledStyle::has_texture() const {
+  bool is_set = false;
+  values_->for_each_set<TexturePtr>([&](const auto&, const auto&) { is_set = true; });
+  return is_set;
+}
+
+const PaintFormula* CompiledStyle::color() const {
+  return values_->at<&Object::color>().get();
+}
+
+StyledPart CompiledStyle::style(const PartToStyle& part, const StyleDefaults& defaults,
+                                MaterialStore& materials, const KeyPath& place) const {
+  const Values& values = *values_;
+  const MeshTraits& mesh = part.mesh;
+  const Material& given = part.material != nullptr ? *part.material : plain_material();
+  const Material* settled = materials.intern(values.material_for(part, materials, place));
+  const bool is_textured = settled->map(MapSlot::color) != nullptr;
+  const bool is_colored =
+      color() != nullptr || is_textured || mesh.has_vertex_colors || mesh.has_face_colors;
+
+  StyledPart styled;
   Draw& draw = styled.prototype;
-  draw.mesh = part.mesh.get();
-  draw.fill = fill_.value_or(true);
-
-  const bool is_colored = color_ || texture || part.mesh->has_colors();
-  draw.surface = {.color = material.color.value_or(is_colored ? kWhite : kLightGrey),
-                  .shading = shading_.value_or(material.unlit ? Shading::unlit : defaults.shading),
-                  .cull = cull_.value_or(material.single_sided ? Cull::back : Cull::none),
-                  .material = settled.get()};
+  draw.fill = values.at<&Object::fill>().value_or(true);
+  draw.depth_test = values.at<&Object::depth_test>().value_or(DepthTest::less_equal);
+  draw.surface = {
+      .color = given.color.value_or(is_colored ? kWhite : kLightGrey),
+      .shading = values.shading_for(given, defaults),
+      .cull = values.at<&Object::cull>().value_or(given.single_sided ? Cull::back : Cull::none),
+      .front_face = values.at<&Object::front_face>().value_or(FrontFace::ccw),
+      .material = settled};
 
   // The white under a texture or face colours only multiplies them, and lines show neither.
-  const bool is_white = material.color == kWhite;
-  const bool material_gives_color = material.color && !(is_white && (texture || defaults.ink));
-  if (!color_ && data.colors.empty() && !material_gives_color) {
+  const bool is_white = given.color == kWhite;
+  const bool material_gives_color = given.color && !(is_white && (is_textured || defaults.ink));
+  if (color() == nullptr && !mesh.has_vertex_colors && !material_gives_color) {
     styled.ink = defaults.ink.value_or(kLightGrey);
   }
 
-  const bool has_faces = !data.triangles.empty();
+  const auto& lines = values.at<&Object::stroke>();
   const bool is_canvas = defaults.renderer == RendererKind::canvas;
-  if (stroke_ || !data.lines.empty() || (has_faces && is_canvas)) {
-    Stroke stroke = stroke_ ? stroke_->fixed : Stroke{.width = defaults.pixel_scale};
-    if (!stroke_ && is_from_model && !is_canvas) stroke.edges = Edges::none;
-    const bool outlines_faces = has_faces && draw.fill && !is_canvas && stroke.edges != Edges::none;
-    styled.stroke_takes_object_color = !outlines_faces && !(stroke_ && stroke_->color);
-    stroke.uses_vertex_colors = styled.stroke_takes_object_color && !data.colors.empty();
+  if (lines || mesh.has_lines || (mesh.has_faces && is_canvas)) {
+    Stroke stroke = lines ? lines->fixed : Stroke{.width = defaults.pixel_scale};
+    if (!lines && part.is_from_model && !is_canvas) stroke.edges = Edges::none;
+    const bool outlines_faces =
+        mesh.has_faces && draw.fill && !is_canvas && stroke.edges != Edges::none;
+    styled.stroke_takes_object_color = !outlines_faces && !(lines && lines->color);
+    stroke.uses_vertex_colors = styled.stroke_takes_object_color && mesh.has_vertex_colors;
     draw.stroke = std::move(stroke);
   }
 
-  const bool has_only_positions = !has_faces && data.lines.empty();
-  if (points_ || has_only_positions || !data.points.empty()) {
-    draw.points = {.uses_vertex_colors = !data.colors.empty() && !(points_ && points_->color),
-                   .all_vertices = points_ || data.points.empty(),
-                   .size = Points().size * defaults.pixel_scale};
+  const auto& dots = values.at<&Object::points>();
+  if (dots || mesh.has_points || (!mesh.has_faces && !mesh.has_lines)) {
+    Points points = dots ? dots->fixed : Points();
+    points.uses_vertex_colors = mesh.has_vertex_colors && !(dots && dots->color);
+    points.all_vertices = dots || !mesh.has_points;
+    points.size *= defaults.pixel_scale;
+    draw.points = points;
   }
   return styled;
 }
 
 void CompiledStyle::evaluate(const CopyBatch& batch, const StyledPart& part, const Column& opacity,
-                             std::span<Draw* const> draws, VariedMaterials& varied) const {
-  if (color_) {
-    assign(*color_, batch, draws,
-           [](Draw& draw, Color value) { draw.surface.color = draw.surface.color * value; });
+                             std::span<Draw* const> draws, MaterialStore& materials) const {
+  if (const PaintFormula* paint = color()) {
+    ColorColumn colors;
+    paint->evaluate(batch, colors);
+    for (std::uint32_t k = 0; k < batch.size; ++k)
+      draws[k]->surface.color = draws[k]->surface.color * colors[k];
   }
-  if (specular_ || shininess_) {
-    for (Draw* draw : draws) {
-      draw->surface.material = &varied.emplace_back(*part.material);
-    }
-  }
-  const auto own = [](Draw& draw) -> Material& {
-    return const_cast<Material&>(*draw.surface.material);
-  };
-  if (specular_) {
-    assign(*specular_, batch, draws,
-           [&](Draw& draw, double value) { own(draw).specular = static_cast<float>(value); });
-  }
-  if (shininess_) {
-    assign(*shininess_, batch, draws,
-           [&](Draw& draw, double value) { own(draw).shininess = static_cast<float>(value); });
-  }
+  if (values_->material_varies) values_->vary_materials(batch, draws, materials);
   for (Draw* draw : draws) {
-    const Color color = part.ink.value_or(draw->surface.color);
-    if (draw->stroke && part.stroke_takes_object_color) draw->stroke->color = color;
-    if (draw->points) draw->points->color = color;
+    const Color ink = part.ink.value_or(draw->surface.color);
+    if (draw->stroke && part.stroke_takes_object_color) draw->stroke->color = ink;
+    if (draw->points) draw->points->color = ink;
   }
-  if (stroke_) stroke_->evaluate(batch, draws);
-  if (points_) points_->evaluate(batch, draws);
+  if (const auto& stroke = values_->at<&Object::stroke>()) stroke->evaluate(batch, draws);
+  if (const auto& points = values_->at<&Object::points>()) points->evaluate(batch, draws);
   for (std::uint32_t k = 0; k < batch.size; ++k) {
-    const auto fade = [&](Color& color) { color.a *= static_cast<float>(opacity[k]); };
+    const auto fade = [&](Color& faded) { faded.a *= static_cast<float>(opacity[k]); };
     Draw& draw = *draws[k];
     fade(draw.surface.color);
     if (draw.stroke) fade(draw.stroke->color);

@@ -1,35 +1,28 @@
 #pragma once
 
-#include <deque>
-#include <mutex>
 #include <span>
 
-#include "model/model.hpp"
-#include "pinhole/scene.hpp"
+#include "pinhole/object.hpp"
 #include "pipeline/draw_list.hpp"
+#include "scene/objects/materials.hpp"
+#include "scene/objects/mesh_traits.hpp"
 #include "scene/values/formula.hpp"
 
 namespace pinhole {
 
 /// What the rest of the scene decides about the defaults of styles.
 struct StyleDefaults {
-  Shading shading = Shading::smooth;
+  bool is_lit = true;
   RendererKind renderer = RendererKind::pipeline;
   double pixel_scale = 1;
   std::optional<Color> ink = {};
 };
 
-/// The materials of copies whose numbers differ. Several threads may add to it.
-class VariedMaterials {
- public:
-  Material& emplace_back(const Material& material) {
-    const std::lock_guard lock(adding_);
-    return materials_.emplace_back(material);
-  }
-
- private:
-  std::mutex adding_;
-  std::deque<Material> materials_;
+/// A mesh to be styled.
+struct PartToStyle {
+  MeshTraits mesh;
+  const Material* material = nullptr;  ///< The model's, if it gives one.
+  bool is_from_model = false;
 };
 
 /// One mesh of an object, with all of its style that is the same for every copy and moment.
@@ -38,45 +31,34 @@ struct StyledPart {
   bool stroke_takes_object_color = false;
   /// Stands in for the object's colour in strokes and points, where nothing gives them one.
   std::optional<Color> ink = {};
-  std::shared_ptr<const Material> material = {};  ///< What the prototype points to.
 };
 
 /// An object's style keys, inherited ones included, but for `opacity`. Each number keeps the
 /// `repeat` of the place where it was written.
 class CompiledStyle {
  public:
-  CompiledStyle() = default;
-  CompiledStyle(CompiledStyle inherited, const Object& object, Compiler& compiler,
+  CompiledStyle();
+  CompiledStyle(const CompiledStyle& inherited, const Object& object, Compiler& compiler,
                 const KeyPath& place);
 
-  bool has_texture() const { return texture_ != nullptr; }
+  /// The style of a line that has this one's colour and depth test, and that stroke.
+  CompiledStyle for_line(const StrokeStyle& stroke, Compiler& compiler, const KeyPath& place) const;
 
-  /// Settles the defaults, which depend on the mesh and its material.
-  StyledPart style(const ModelPart& part, bool is_from_model, const StyleDefaults& defaults,
+  bool has_texture() const;
+  /// Null unless the object or one above it sets `color`.
+  const PaintFormula* color() const;
+
+  /// Settles the defaults, which depend on the mesh and its material. The prototype has no mesh.
+  StyledPart style(const PartToStyle& part, const StyleDefaults& defaults, MaterialStore& materials,
                    const KeyPath& place) const;
 
   /// Gives each copy's draw of `part`, which holds the prototype, its colours and numbers.
   void evaluate(const CopyBatch& batch, const StyledPart& part, const Column& opacity,
-                std::span<Draw* const> draws, VariedMaterials& varied) const;
+                std::span<Draw* const> draws, MaterialStore& materials) const;
 
  private:
-  struct CompiledStroke;
-  struct CompiledPoints;
-
-  std::optional<TextureMap> texture_for(const Mesh& mesh, const Material& material,
-                                        const KeyPath& place) const;
-
-  std::shared_ptr<const PaintFormula> color_;
-  std::shared_ptr<const Formula> specular_;
-  std::shared_ptr<const Formula> shininess_;
-  std::shared_ptr<const CompiledStroke> stroke_;
-  std::shared_ptr<const CompiledPoints> points_;
-  TexturePtr texture_;
-  std::optional<Filter> filter_;
-  std::optional<Wrap> wrap_;
-  std::optional<Shading> shading_;
-  std::optional<Cull> cull_;
-  std::optional<bool> fill_;
+  struct Values;
+  std::shared_ptr<const Values> values_;  ///< Never null. Its parent's, if an object sets nothing.
 };
 
 }  // namespace pinhole

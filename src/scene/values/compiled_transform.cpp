@@ -29,6 +29,7 @@ bool has_right_count(const Step& step) {
     case Kind::orthographic:
       return count == 4;
     case Kind::look_at:
+    case Kind::linear:
       return count == 9;
     case Kind::shear:
       return count == 2;
@@ -226,6 +227,11 @@ void CompiledTransform::CompiledStep::append_to(const CopyBatch& batch,
     case Kind::shear:
       return each([&](glm::dmat4& matrix, auto k) {
         append_linear(matrix, glm::dmat3(glm::dmat2(1, values[1][k], values[0][k], 1)));
+      });
+    case Kind::linear:
+      return each([&](glm::dmat4& matrix, auto k) {
+        append_linear(
+            matrix, glm::transpose(glm::dmat3(vector_at(0, k), vector_at(3, k), vector_at(6, k))));
       });
     case Kind::rows:
     case Kind::columns:

@@ -9,9 +9,10 @@
 namespace pinhole {
 
 /// The key that names each kind of step in a scene file, in the order of Step::Kind.
-inline constexpr std::array<std::string_view, 14> kStepNames{
-    "translate", "scale", "rotate",  "rotate_x", "rotate_y",    "rotate_z",     "quaternion",
-    "shear",     "rows",  "columns", "inverse",  "perspective", "orthographic", "look_at"};
+inline constexpr std::array<std::string_view, 15> kStepNames{
+    "translate", "scale",       "rotate",       "rotate_x", "rotate_y",
+    "rotate_z",  "quaternion",  "shear",        "rows",     "columns",
+    "inverse",   "perspective", "orthographic", "look_at",  "linear"};
 
 /// A right-handed turn about a unit axis.
 glm::dmat3 rotation(double degrees, const glm::dvec3& axis);

@@ -21,6 +21,10 @@ struct CopyBatch {
   std::uint32_t first = 0;
   std::uint32_t size = 1;
   std::uint32_t total = 1;  ///< How many copies the object has in the whole scene.
+  /// The values of the vocabulary's `inputs`, a column each.
+  const Column* inputs = nullptr;
+  /// The columns run over vertices of copy `first` instead.
+  bool is_one_copy = false;
 };
 
 /// The `repeat` that an `i` counts through.
@@ -35,7 +39,7 @@ struct Repeat {
     std::uint32_t left = run - batch.first % run;
     for (std::uint32_t copy = 0; copy < batch.size; ++copy) {
       out[copy] = index;
-      if (--left > 0) continue;
+      if (batch.is_one_copy || --left > 0) continue;
       left = run;
       if (++index == count) index = 0;
     }

@@ -9,14 +9,23 @@ using Kind = Expression::Instruction::Kind;
 
 }  // namespace
 
+void Vocabulary::add_position_inputs() {
+  for (const char* name : {"x", "y", "z"}) {
+    const bool is_taken = has_param(name) || std::ranges::count(inputs, name) > 0 ||
+                          std::ranges::count(indices, name, &Index::name) > 0;
+    inputs.emplace_back(is_taken ? "" : name);
+  }
+}
+
 std::optional<double> Expression::constant() const {
-  if (program_.back().kind != Kind::constant) return std::nullopt;
-  return program_.back().constant;
+  if (program_.instructions.back().kind != Kind::constant) return std::nullopt;
+  return program_.instructions.back().constant;
 }
 
 bool Expression::uses_time() const {
-  return std::ranges::any_of(program_, [](const Instruction& instruction) {
-    return instruction.kind == Kind::seconds || instruction.kind == Kind::frame;
+  return std::ranges::any_of(program_.instructions, [](const Instruction& instruction) {
+    return instruction.kind == Kind::seconds || instruction.kind == Kind::frame ||
+           instruction.kind == Kind::param;
   });
 }
 
@@ -24,7 +33,7 @@ void Expression::evaluate(const CopyBatch& batch, Column& out) const {
   std::array<Column, kMaxStack> stack;
   Column* top = stack.data();
   const auto push = [&](double value) { std::fill_n((top++)->begin(), batch.size, value); };
-  for (const Instruction& instruction : program_) {
+  for (const Instruction& instruction : program_.instructions) {
     switch (instruction.kind) {
       case Kind::constant:
         push(instruction.constant);
@@ -36,7 +45,14 @@ void Expression::evaluate(const CopyBatch& batch, Column& out) const {
         push(batch.moment.frame);
         break;
       case Kind::index:
-        repeat_.indices(batch, *top++);
+        program_.repeats[instruction.operand].indices(batch, *top++);
+        break;
+      case Kind::input:
+        std::copy_n(batch.inputs[instruction.operand].begin(), batch.size, (top++)->begin());
+        break;
+      case Kind::param:
+        program_.params[instruction.operand]->evaluate({batch.moment}, *top);
+        push(top->front());
         break;
       case Kind::operation:
         top -= instruction.operation->arity;

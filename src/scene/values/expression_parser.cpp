@@ -14,6 +14,10 @@ using Instruction = Expression::Instruction;
 using Kind = Instruction::Kind;
 
 constexpr int kMaxBrackets = 200;
+constexpr std::size_t kMaxStepsInParams = 10'000;
+constexpr int kMaxLevelsOfParams = 16;
+/// Functions that came after the format's first release, and so take no name away from params.
+constexpr std::array<std::string_view, 4> kLateFunctions{"fract", "smoothstep", "sign", "hypot"};
 constexpr std::array<std::string_view, 8> kVariables{"t",     "frame",  "u",      "i",
                                                      "width", "height", "aspect", "pi"};
 
@@ -38,7 +42,7 @@ class Parser {
   Parser(std::string_view text, const Vocabulary& vocabulary)
       : text_(text), vocabulary_(vocabulary) {}
 
-  std::vector<Instruction> parse() {
+  Expression::Program parse() {
     conditional();
     if (skip_spaces() < text_.size()) unexpected("an operator");
     return std::move(program_);
@@ -98,7 +102,7 @@ class Parser {
     const auto [end, error] = std::from_chars(&text_[at_], text_.data() + text_.size(), value);
     if (error != std::errc{}) unexpected("a finite number");
     at_ = end - text_.data();
-    push({Kind::constant, false, value});
+    push({Kind::constant, false, 0, value});
   }
 
   void call(std::string_view name) {
@@ -114,7 +118,8 @@ class Parser {
       ++count;
     } while (accept(","));
     expect(")");
-    for (; count > 2 && (name == "min" || name == "max"); --count) emit(*function);
+    for (; count > 2 && (name == "min" || name == "max" || name == "hypot"); --count)
+      emit(*function);
     if (count != function->arity) {
       reject(fmt::format("{} arguments to {}", count, name),
              fmt::format("it takes {}", function->arity));
@@ -123,11 +128,15 @@ class Parser {
   }
 
   void variable(std::string_view name) {
-    const auto constant = [&](double value) { push({Kind::constant, false, value}); };
+    const auto constant = [&](double value) { push({Kind::constant, false, 0, value}); };
     const Size size = vocabulary_.size;
+    const std::vector<std::string>& inputs = vocabulary_.inputs;
+    if (const auto input = std::ranges::find(inputs, name); input != inputs.end()) {
+      return push({Kind::input, true, static_cast<std::uint32_t>(input - inputs.begin())});
+    }
     if (name == "t") return push({Kind::seconds});
     if (name == "frame") return push({Kind::frame});
-    if (name == "i") return vocabulary_.repeat.count > 1 ? push({Kind::index, true}) : constant(0);
+    if (name == "i") return index_in(vocabulary_.repeat);
     if (name == "width") return constant(size.width);
     if (name == "height") return constant(size.height);
     if (name == "aspect") return constant(static_cast<double>(size.width) / size.height);
@@ -140,11 +149,40 @@ class Parser {
     }
     const auto param = vocabulary_.params.find(name);
     if (param != vocabulary_.params.end()) return constant(param->second);
+    const auto timed = vocabulary_.timed_params.find(name);
+    if (timed != vocabulary_.timed_params.end()) return timed_param(timed->second);
+    const auto named = std::find_if(vocabulary_.indices.rbegin(), vocabulary_.indices.rend(),
+                                    [&](const auto& index) { return index.name == name; });
+    if (named != vocabulary_.indices.rend()) return index_in(named->repeat);
 
     std::vector<std::string_view> names(kVariables.begin(), kVariables.end());
     for (const auto& known : vocabulary_.params) names.emplace_back(known.first);
+    for (const auto& known : vocabulary_.timed_params) names.emplace_back(known.first);
+    for (const auto& known : vocabulary_.indices) names.emplace_back(known.name);
+    for (const std::string& known : inputs) {
+      if (!known.empty()) names.emplace_back(known);
+    }
     reject("unknown name " + in_quotes(name),
            find_function(name) != nullptr ? "a function needs brackets" : suggestion(name, names));
+  }
+
+  void index_in(Repeat repeat) {
+    if (repeat.count <= 1) return push({Kind::constant});
+    push({Kind::index, true, static_cast<std::uint32_t>(program_.repeats.size())});
+    program_.repeats.push_back(repeat);
+  }
+
+  /// It is worked out at each use, so params that each use the one before twice must end soon.
+  void timed_param(const std::shared_ptr<const Expression>& param) {
+    const Expression::Program& used = param->program();
+    program_.steps_in_params += used.instructions.size() + used.steps_in_params;
+    program_.levels_of_params = std::max(program_.levels_of_params, used.levels_of_params + 1);
+    if (program_.steps_in_params > kMaxStepsInParams ||
+        program_.levels_of_params > kMaxLevelsOfParams) {
+      reject("too many params that change with the time", "simplify them");
+    }
+    push({Kind::param, false, static_cast<std::uint32_t>(program_.params.size())});
+    program_.params.push_back(param);
   }
 
   void nested(void (Parser::*rule)()) {
@@ -155,7 +193,7 @@ class Parser {
 
   void push(const Instruction& instruction) {
     if (stack_.size() == Expression::kMaxStack) reject("too much nesting", "split or simplify it");
-    program_.push_back(instruction);
+    program_.instructions.push_back(instruction);
     stack_.push_back(instruction);
   }
 
@@ -166,7 +204,7 @@ class Parser {
   }
 
   void emit(const Operation& operation) {
-    Instruction result{Kind::operation, false, 0, &operation};
+    Instruction result{Kind::operation, false, 0, 0, &operation};
     std::array<Column, 3> arguments;
     bool is_constant = true;
     for (int index = operation.arity - 1; index >= 0; --index) {
@@ -177,8 +215,8 @@ class Parser {
     }
     if (!is_constant) return push(result);
     operation.apply(arguments.data(), 1);
-    program_.resize(program_.size() - operation.arity);
-    push({Kind::constant, false, arguments[0][0]});
+    program_.instructions.resize(program_.instructions.size() - operation.arity);
+    push({Kind::constant, false, 0, arguments[0][0]});
   }
 
   std::size_t skip_spaces() {
@@ -211,22 +249,44 @@ class Parser {
   const Vocabulary& vocabulary_;
   std::size_t at_ = 0;
   int nesting_ = 0;
-  std::vector<Instruction> program_;
+  Expression::Program program_;
   std::vector<Instruction> stack_;  ///< What made each value that the machine would now hold.
 };
 
 }  // namespace
 
-void check_param_name(std::string_view name) {
+void check_name(std::string_view name) {
   if (name.empty() || is_digit(name.front()) || !std::ranges::all_of(name, is_name_part)) {
     fail("{} is no name: use letters, digits and _, and start with no digit", in_quotes(name));
   }
-  if (std::ranges::count(kVariables, name) > 0 || find_function(name) != nullptr) {
+}
+
+void check_param_name(std::string_view name) {
+  check_name(name);
+  if (std::ranges::count(kVariables, name) > 0 ||
+      (find_function(name) != nullptr && std::ranges::count(kLateFunctions, name) == 0)) {
     fail("{} is a built-in name; choose another", in_quotes(name));
   }
 }
 
+std::vector<std::string_view> variables_in(std::string_view text) {
+  std::vector<std::string_view> names;
+  while (!text.empty()) {
+    // A number's letters, as in 1.e3, name nothing.
+    const bool is_number = is_digit(text.front());
+    const auto is_part = [&](char letter) {
+      return is_name_part(letter) || (is_number && letter == '.');
+    };
+    const std::string_view word(text.begin(), std::ranges::find_if_not(text, is_part));
+    text.remove_prefix(std::max<std::size_t>(word.size(), 1));
+    if (word.empty() || is_number) continue;
+    const std::size_t next = text.find_first_not_of(" \t\r\n");
+    if (next == std::string_view::npos || text[next] != '(') names.push_back(word);
+  }
+  return names;
+}
+
 Expression::Expression(std::string_view text, const Vocabulary& vocabulary)
-    : program_(Parser(text, vocabulary).parse()), repeat_(vocabulary.repeat) {}
+    : program_(Parser(text, vocabulary).parse()) {}
 
 }  // namespace pinhole

@@ -26,13 +26,15 @@ struct Formula::Varying {
   Range range;
   Repeat repeat;
   std::string place;
+  std::vector<std::string> inputs;
 };
 
 Formula::Formula(const Number& number, Compiler& compiler, const KeyPath& place, Range range)
     : constant_(number.plain()) {
   const auto vary = [&](auto source, bool uses_time) {
-    varying_ = std::make_shared<Varying>(
-        Varying{std::move(source), range, compiler.vocabulary.repeat, place.text()});
+    varying_ =
+        std::make_shared<Varying>(Varying{std::move(source), range, compiler.vocabulary.repeat,
+                                          place.text(), compiler.vocabulary.inputs});
     ++compiler.varying_formulas;
     if (uses_time) ++compiler.timed_formulas;
   };
@@ -43,6 +45,7 @@ Formula::Formula(const Number& number, Compiler& compiler, const KeyPath& place,
         naming(place, [&] { return Expression(*number.expression(), compiler.vocabulary); });
     const std::optional<double> constant = expression.constant();
     constant_ = constant.value_or(0);
+    if (expression.uses_index()) ++compiler.indexed_formulas;
     if (!constant) vary(expression, expression.uses_time());
   }
   if (!varying_ && !range.contains(constant_)) place.fail("{}", complaint(range, constant_));
@@ -58,8 +61,13 @@ void Formula::evaluate(const CopyBatch& batch, Column& out) const {
     if (varying_->range.contains(out[k])) continue;
     Column indices;
     varying_->repeat.indices(batch, indices);
-    fail("{}: {} {}{}", varying_->place, complaint(varying_->range, out[k]), when(batch.moment),
-         varying_->repeat.count > 1 ? fmt::format(", i = {}", indices[k]) : "");
+    std::string where = when(batch.moment);
+    if (varying_->repeat.count > 1) where += fmt::format(", i = {}", indices[k]);
+    for (std::size_t input = 0; input < varying_->inputs.size(); ++input) {
+      const std::string& name = varying_->inputs[input];
+      if (!name.empty()) where += fmt::format(", {} = {:g}", name, batch.inputs[input][k]);
+    }
+    fail("{}: {} {}", varying_->place, complaint(varying_->range, out[k]), where);
   }
 }
 
@@ -69,8 +77,9 @@ double Formula::at(Moment moment) const {
   return values.front();
 }
 
-VectorFormula::VectorFormula(const Vector& vector, Compiler& compiler, const KeyPath& place) {
-  for (int axis = 0; axis < 3; ++axis) parts_[axis] = {vector[axis], compiler, place[axis]};
+VectorFormula::VectorFormula(const Vector& vector, Compiler& compiler, const KeyPath& place,
+                             Range range) {
+  for (int axis = 0; axis < 3; ++axis) parts_[axis] = {vector[axis], compiler, place[axis], range};
 }
 
 void VectorFormula::evaluate(const CopyBatch& batch, std::array<Column, 3>& out) const {
@@ -102,6 +111,29 @@ Color PaintFormula::at(Moment moment) const {
   ColorColumn colors;
   evaluate({moment}, colors);
   return colors.front();
+}
+
+std::optional<Color> PaintFormula::constant() const {
+  const auto is_constant = [](const Formula& channel) { return channel.constant().has_value(); };
+  return std::ranges::all_of(channels_, is_constant) ? std::optional(at({})) : std::nullopt;
+}
+
+double constant_value(const Number& number, Compiler& compiler, const KeyPath& place, Range range) {
+  const std::optional<double> value = Formula(number, compiler, place, range).constant();
+  if (!value) place.fail("may use params, but cannot change with the time or from copy to copy");
+  return *value;
+}
+
+std::uint32_t constant_count(const Number& number, Compiler& compiler, const KeyPath& place,
+                             Range range) {
+  constexpr double kRoundingError = 1e-6;
+  const double value = constant_value(number, compiler, place, {});
+  const double whole = std::round(value);
+  if (std::abs(value - whole) > kRoundingError || !range.contains(whole)) {
+    place.fail("expected a whole number from {:.0f} to {:.0f}, not {}", range.low, range.high,
+               value);
+  }
+  return static_cast<std::uint32_t>(whole);
 }
 
 std::string when(Moment moment) {

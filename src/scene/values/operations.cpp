@@ -46,7 +46,16 @@ double smaller(double x, double y) { return std::isnan(y) ? y : std::min(x, y); 
 double larger(double x, double y) { return std::isnan(y) ? y : std::max(x, y); }
 double clamp(double x, double low, double high) { return smaller(larger(x, low), high); }
 double mix(double x, double y, double share) { return x * (1 - share) + y * share; }
+double fraction(double x) { return x - std::floor(x); }
+double sign(double x) { return x > 0 ? 1 : x < 0 ? -1 : x + 0.0; }
+double hypotenuse(double x, double y) { return std::sqrt(x * x + y * y); }
 // clang-format on
+
+double smoothstep(double low, double high, double x) {
+  if (low == high && !std::isnan(x)) return x < low ? 0 : 1;
+  const double share = clamp((x - low) / (high - low), 0, 1);
+  return share * share * (3 - 2 * share);
+}
 
 /// SplitMix64 of the seed's bits. Adding zero makes −0 the same seed as 0.
 double hash_to_unit(double seed) {
@@ -87,7 +96,9 @@ constexpr std::array kFunctions{
     operation<smaller>("min"),           operation<larger>("max"),
     operation<clamp>("clamp"),           operation<mix>("mix"),
     operation<portable::exp>("exp"),     operation<portable::log>("log"),
-    operation<hash_to_unit>("random"),
+    operation<hash_to_unit>("random"),   operation<fraction>("fract"),
+    operation<smoothstep>("smoothstep"), operation<sign>("sign"),
+    operation<hypotenuse>("hypot"),
 };
 
 }  // namespace
