@@ -7,6 +7,7 @@
 #include <random>
 #include <string>
 
+#include "../../tests/models/zip_writer.hpp"
 #include "os/file.hpp"
 #include "pinhole/mesh.hpp"
 
@@ -77,11 +78,31 @@ std::string as_ply(const MeshData& mesh) {
   return file;
 }
 
+std::string as_3mf(const MeshData& mesh) {
+  std::string xml = R"(<?xml version="1.0" encoding="UTF-8"?>
+<model unit="millimeter" xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02">
+<resources><object id="1" type="model"><mesh><vertices>
+)";
+  for (const glm::vec3& p : mesh.positions) {
+    xml += fmt::format("<vertex x=\"{:.6f}\" y=\"{:.6f}\" z=\"{:.6f}\"/>\n", p.x, p.y, p.z);
+  }
+  xml += "</vertices><triangles>\n";
+  for (const Triangle& t : mesh.triangles) {
+    xml += fmt::format("<triangle v1=\"{}\" v2=\"{}\" v3=\"{}\"/>\n", t[0], t[1], t[2]);
+  }
+  xml += R"(</triangles></mesh></object></resources><build><item objectid="1"/></build></model>)";
+  return test::zip_of({{"_rels/.rels", R"(<Relationships>
+<Relationship Target="/3D/3dmodel.model" Id="model"
+ Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>)"},
+                       {"3D/3dmodel.model", xml}});
+}
+
 }  // namespace
 
 void write_model(const std::filesystem::path& path, std::size_t triangles, unsigned seed) {
   const auto encode = path.extension() == ".obj"   ? as_obj
                       : path.extension() == ".stl" ? as_stl
+                      : path.extension() == ".3mf" ? as_3mf
                                                    : as_ply;
   write_file(path, as_bytes(encode(bumpy_torus(triangles, seed))));
 }

@@ -16,6 +16,10 @@ Model read_ply(std::span<const std::uint8_t> bytes, References& references);
 Model read_off(std::span<const std::uint8_t> bytes, References& references);
 /// JSON or GLB, told apart by content.
 Model read_gltf(std::span<const std::uint8_t> bytes, References& references);
+Model read_3mf(std::span<const std::uint8_t> bytes, References& references);
+/// Plain or zipped.
+Model read_amf(std::span<const std::uint8_t> bytes, References& references);
+Model read_dxf(std::span<const std::uint8_t> bytes, References& references);
 /// The file's name tells Assimp the format.
 Model read_with_assimp(std::span<const std::uint8_t> bytes, const std::string& file_name,
                        References& references);

@@ -1,0 +1,136 @@
+#include "io/models/assimp/faults.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/fail.hpp"
+#include "io/models/package/values.hpp"
+#include "io/models/scalar.hpp"
+
+namespace pinhole {
+namespace {
+
+constexpr auto kHarmless = std::to_array<std::string_view>(
+    {// Cameras, lights and metadata.
+     "camera", "Camera", "light for ID", "cannot represent", "FOV animation", "IfcComplexProperty",
+     "comment section",
+     // What a file may leave out.
+     "no material assigned", "No material specified", "material layer", "no GlobalSettings",
+     "no Definitions", "property table", "shading mode", "No hierarchy information",
+     "Empty material name", "base color", "empty geometry", "empty line", "mesh with no",
+     "skipping null geometry", "has zero length", "Failed to read MD5ANIM", "shader record",
+     "did not find any transformation key", "no animation curves assigned",
+     "empty animation channel", "unable to determine UV channel", "Quake",
+     // What is drawn all the same.
+     "normal layer", "tangent layer", "tangent stream", "additional geometry layers",
+     "failed to resolve vertex layer element", "newer format version", "duplicate property name",
+     "could not read property name", "expected only a single material index", "trimming length",
+     "UVs are declared to be 3D", "format hint", "Unknown image file format", "TCB animation",
+     "pivot subchunk", "scaling in the", "unsupported <bind>", "Unknown vertex input type",
+     "Expected different index count", "poly2tri fallback", "duplicate opening", "degenerate",
+     "surface side marker", "primary site element", "direction vector magnitude",
+     "Unknown surface shader", "unknown CLIP sub-chunk", "ENVL", "SPAN chunk",
+     "Skipping unknown VMAP", "Weight Channel", "did not find UV channel", "with the same contents",
+     // FBX links to objects of kinds that show nothing.
+     "failed to read source object for incoming Model link", "for connection does not exist",
+     "source object for model link is neither", "for AnimationCurveNode",
+     "AnimationCurveNode->Model link",
+     // We warn of the texture itself.
+     "Unable to resolve effect texture entry"});
+
+std::uint64_t number_at(std::span<const std::uint8_t> bytes, std::size_t at) {
+  return bytes.size() < at + 4 ? 0 : load_scalar<std::uint32_t>(&bytes[at]);
+}
+
+/// The length that the file's outermost chunk gives it, or 0.
+std::uint64_t stated_size(std::span<const std::uint8_t> bytes, std::string_view extension) {
+  const std::string_view text = as_text(bytes);
+
+  if (extension == ".3ds" && text.starts_with("MM")) return number_at(bytes, 2);
+  if (text.starts_with("BB3D")) return number_at(bytes, 4) + 8;
+  if (text.starts_with("IDP2")) return number_at(bytes, 64);
+  if (text.starts_with("IDP3")) return number_at(bytes, 104);
+  if (text.starts_with("FORM") && bytes.size() >= 8) {
+    return std::uint64_t{load_scalar<std::uint32_t, std::endian::big>(&bytes[4])} + 8;
+  }
+  return 0;
+}
+
+/// Of a text that is made of blocks in braces, with strings in quotes.
+bool ends_within_block(std::string_view text, std::string_view comment) {
+  int depth = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    depth += text[at] == '{' ? 1 : text[at] == '}' ? -1 : 0;
+    if (text[at] == '"') {
+      at = std::min(text.find('"', at + 1), text.size());
+    } else if (text[at] == comment[0] && text.substr(at).starts_with(comment)) {
+      at = std::min(text.find_first_of("\r\n", at), text.size());
+    }
+  }
+  return depth > 0;
+}
+
+bool lacks_md5_meshes(std::string_view text) {
+  const std::vector<std::string_view> words = words_of(text);
+  const auto key = std::ranges::find(words, "numMeshes");
+  if (words.end() - key < 2) return false;
+  return static_cast<double>(std::ranges::count(words, "numverts")) <
+         try_number(key[1]).value_or(0);
+}
+
+}  // namespace
+
+void check_is_whole(std::span<const std::uint8_t> bytes, std::string_view extension) {
+  const std::string_view text = as_text(bytes);
+  if (const std::uint64_t size = stated_size(bytes, extension); size > bytes.size()) {
+    fail("the file is truncated: it has {} of {} bytes", bytes.size(), size);
+  }
+  if (text.starts_with("Kaydara FBX Binary") && bytes.size() > 20 && bytes[20] != 0) {
+    fail("the binary FBX file is damaged: its zero bytes were replaced, as if it were text");
+  }
+  const bool is_text_fbx = extension == ".fbx" && !text.starts_with("Kaydara FBX Binary");
+  if ((is_text_fbx && ends_within_block(text, ";")) ||
+      (extension == ".md5mesh" && (ends_within_block(text, "//") || lacks_md5_meshes(text))) ||
+      (text.starts_with("ISO-10303-21") && text.rfind("END-ISO-10303-21") == text.npos)) {
+    fail("the file is truncated");
+  }
+}
+
+void name_what_assimp_skips(std::span<const std::uint8_t> bytes, std::string_view extension,
+                            References& references) {
+  const std::string_view text = as_text(bytes);
+  const auto has = [&](std::string_view part) { return text.find(part) != std::string_view::npos; };
+  if (extension == ".fbx" && (has("NurbsSurfaceVersion") || has("NurbVersion"))) {
+    references.warn("NURBS surfaces are not drawn");
+  }
+  if (extension == ".fbx" && has("NurbsCurveVersion"))
+    references.warn("NURBS curves are not drawn");
+  if (text.starts_with("FORM") && text.size() > 12) {
+    // A list of polygons has its size, and then its type.
+    for (std::size_t at = 0; (at = text.find("POLS", at + 1)) < text.size() - 12;) {
+      const std::string_view type = text.substr(at + 8, 4);
+      if (type == "PTCH" || type == "SUBD")
+        references.warn("subdivision surfaces are drawn as their cages");
+    }
+  }
+  const std::uint64_t frames = text.starts_with("IDP2")   ? number_at(bytes, 40)
+                               : text.starts_with("IDP3") ? number_at(bytes, 76)
+                                                          : 0;
+  if (frames > 1) references.warn(fmt::format("only the first of {} frames is drawn", frames));
+}
+
+void pass_on_log(std::span<const std::string> log, References& references) {
+  for (const std::string_view line : log) {
+    const std::string_view cause = without_blanks(line.substr(line.find(':') + 1));
+    const auto says = [&](std::string_view part) { return cause.find(part) != cause.npos; };
+
+    const bool is_fault = line.starts_with("Warn") || line.starts_with("Error");
+    if (!is_fault || std::ranges::any_of(kHarmless, says)) continue;
+    std::string printable(cause);
+    std::ranges::replace_if(
+        printable, [](unsigned char letter) { return letter < ' '; }, ' ');
+    references.warn("Assimp: " + printable);
+  }
+}
+
+}  // namespace pinhole

@@ -1,0 +1,199 @@
+#include "io/models/package/slicer_project.hpp"
+
+#include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "io/models/package/values.hpp"
+
+namespace pinhole {
+namespace {
+
+constexpr std::uint32_t kMostFilaments = 256;
+/// What a byte of settings may grow to once it is parsed.
+constexpr std::size_t kSettingsGrowth = 32;
+
+/// The volume types of PrusaSlicer and of Bambu Studio, and the switches of Cura.
+std::string_view role_named(std::string_view word) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 12> kRoles{
+      {{"NegativeVolume", "negative volume"},
+       {"negative_part", "negative volume"},
+       {"ParameterModifier", "modifier"},
+       {"modifier_part", "modifier"},
+       {"modifier", "modifier"},
+       {"cutting_mesh", "modifier"},
+       {"infill_mesh", "modifier"},
+       {"SupportBlocker", "support blocker"},
+       {"support_blocker", "support blocker"},
+       {"anti_overhang_mesh", "support blocker"},
+       {"SupportEnforcer", "support enforcer"},
+       {"support_enforcer", "support enforcer"}}};
+  for (const auto& [name, role] : kRoles) {
+    if (word == name) return role;
+  }
+  return {};
+}
+
+std::optional<Rgba8> filament_color(std::string_view text) {
+  std::optional<Rgba8> color = try_color(text);
+  if (color) color->a = 255;
+  return color;
+}
+
+/// Of the first line that reads `key = value`, also behind a semicolon.
+std::string_view setting(std::string_view text, std::string_view key) {
+  for (std::string_view line : split_at(text, "\n")) {
+    line = without_blanks(line);
+    if (line.starts_with(';')) line.remove_prefix(1);
+    const std::size_t equals = line.find('=');
+    if (equals != std::string_view::npos && without_blanks(line.substr(0, equals)) == key) {
+      return without_blanks(line.substr(equals + 1));
+    }
+  }
+  return {};
+}
+
+void read_metadata(XmlNode node, SlicerVolume& volume) {
+  for (const XmlNode entry : children_of(node, "metadata")) {
+    volume.set(attribute_of(entry, "key"), attribute_of(entry, "value"));
+  }
+}
+
+void read_objects(XmlNode config, SlicerProject& project) {
+  for (const XmlNode node : children_of(config, "object")) {
+    SlicerObject& object = project.objects[to_index(attribute_of(node, "id"), "an object's id")];
+    read_metadata(node, object.whole);
+    for (const XmlNode piece : node) {
+      if (name_of(piece) != "volume" && name_of(piece) != "part") continue;
+      SlicerVolume& volume = object.volumes.emplace_back();
+      volume.set("volume_type", attribute_of(piece, "subtype"));
+      read_metadata(piece, volume);
+      if (attribute_of(piece, "firstid").empty()) {
+        volume.component = to_index(attribute_of(piece, "id"), "a part's id");
+      } else {
+        volume.first_triangle = to_index(attribute_of(piece, "firstid"), "firstid");
+        volume.end_triangle = std::size_t{to_index(attribute_of(piece, "lastid"), "lastid")} + 1;
+      }
+    }
+    // A part that is its object's only one need not be a component.
+    if (object.volumes.size() == 1 && object.volumes[0].filament != 0) {
+      object.whole.filament = object.volumes[0].filament;
+    }
+  }
+}
+
+Filaments read_bambu_filaments(std::string_view text, References& references) {
+  const auto settings = nlohmann::json::parse(text, nullptr, false);
+  if (settings.is_discarded()) {
+    references.warn("the slicer's settings are not JSON: drawing without filament colours");
+  }
+  Filaments filaments;
+  const auto colors = settings.find("filament_colour");
+  if (colors == settings.end()) return filaments;
+  for (const nlohmann::json& color : *colors) {
+    filaments.colors.push_back(filament_color(color.is_string() ? color.get<std::string>() : ""));
+  }
+  return filaments;
+}
+
+/// Each extruder lists its profiles. The id of its material starts with the name of a file.
+Filaments read_cura_filaments(const ZipArchive& archive, References& references) {
+  constexpr std::string_view kFolder = "cura/";
+  constexpr std::string_view kMaterial = ".xml.fdm_material";
+  std::map<std::string, std::optional<Rgba8>> materials;
+  std::vector<std::string> extruders;
+  for (const std::string& name : archive.names()) {
+    if (!name.starts_with(kFolder)) continue;
+    if (name.ends_with(".extruder.cfg")) extruders.push_back(name);
+    if (!name.ends_with(kMaterial) || materials.size() == kMostFilaments) continue;
+    const Bytes bytes = archive.unpack(name).value_or(Bytes());
+    const std::string id = name.substr(0, name.size() - kMaterial.size()).substr(kFolder.size());
+    materials[id] = naming(name, [&] {
+      const XmlFile file(bytes, references);
+      return filament_color(child_of(child_of(file.root(), "metadata"), "color_code").text().get());
+    });
+  }
+  Filaments filaments;
+  for (const std::string& name : extruders) {
+    const Bytes bytes = archive.unpack(name).value_or(Bytes());
+    references.count_unpacked(bytes.size() * kSettingsGrowth);
+    const std::string text = lower_case(as_text(bytes));
+    const double position = try_number(setting(text, "position")).value_or(-1);
+    if (position < 0 || position >= kMostFilaments) continue;
+    const auto index = static_cast<std::size_t>(position);
+    filaments.colors.resize(std::max(filaments.colors.size(), index + 1));
+    // The material is the fourth profile, or the fifth since there are intents. Of ids that start
+    // alike, the longest comes last.
+    for (const std::string_view profile : {setting(text, "3"), setting(text, "4")}) {
+      for (const auto& [id, color] : materials) {
+        if (profile.starts_with(id)) filaments.colors[index] = color;
+      }
+    }
+  }
+  return filaments;
+}
+
+}  // namespace
+
+void SlicerVolume::set(std::string_view key, std::string_view value) {
+  value = without_blanks(value);
+  if (key == "name") {
+    name = value;
+  } else if (key == "extruder" || key == "extruder_nr") {
+    const double number = try_number(value).value_or(-1) + (key == "extruder_nr" ? 1 : 0);
+    filament = static_cast<std::uint32_t>(std::clamp<double>(number, 0, kMostFilaments));
+  } else if (key == "volume_type") {
+    role = role_named(value);
+  } else if (role.empty() && (value == "1" || lower_case(value) == "true")) {
+    role = role_named(key);
+  }
+}
+
+bool SlicerVolume::is_drawn(References& references) const {
+  if (role.empty()) return true;
+  references.warn(fmt::format("the slicer's {}{} is left out{}", role,
+                              name.empty() ? "" : " " + in_quotes(name),
+                              role.starts_with("negative") ? ", and cuts nothing" : ""));
+  return false;
+}
+
+Filaments read_prusa_filaments(std::string_view settings) {
+  Filaments filaments;
+  // An extruder's colour, where it has one, is shown in place of its filament's.
+  for (const std::string_view key : {"filament_colour", "extruder_colour"}) {
+    const std::vector<std::string_view> entries = split_at(setting(settings, key), ";");
+    for (std::size_t k = 0; k < entries.size(); ++k) {
+      std::string entry(entries[k]);
+      std::erase(entry, '"');
+      const std::optional<Rgba8> color = filament_color(entry);
+      if (!color) continue;
+      filaments.colors.resize(std::max(filaments.colors.size(), k + 1));
+      filaments.colors[k] = color;
+    }
+  }
+  return filaments;
+}
+
+SlicerProject read_slicer_project(const ZipArchive& archive, References& references) {
+  SlicerProject project;
+  for (const char* name : {"Metadata/model_settings.config", "Metadata/Slic3r_PE_model.config"}) {
+    const std::optional<Bytes> bytes = archive.unpack(name);
+    if (!bytes || !project.objects.empty()) continue;
+    naming(name, [&] { read_objects(XmlFile(*bytes, references).root(), project); });
+  }
+  if (const auto bambu = archive.unpack("Metadata/project_settings.config")) {
+    references.count_unpacked(bambu->size() * kSettingsGrowth);
+    project.filaments = read_bambu_filaments(as_text(*bambu), references);
+  } else if (const auto prusa = archive.unpack("Metadata/Slic3r_PE.config")) {
+    references.count_unpacked(prusa->size() * kSettingsGrowth);
+    project.filaments = read_prusa_filaments(as_text(*prusa));
+  } else {
+    project.filaments = read_cura_filaments(archive, references);
+  }
+  return project;
+}
+
+}  // namespace pinhole
