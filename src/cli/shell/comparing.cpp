@@ -1,5 +1,8 @@
 #include "cli/shell/comparing.hpp"
 
+#include <algorithm>
+#include <iterator>
+
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "cli/options/values.hpp"
@@ -52,33 +55,37 @@ Option markdown_option(fs::path& path) {
 
 }  // namespace
 
-void add_comparing_options(std::vector<Option>& list, ComparingOptions& options) {
-  CompareOptions& compare = options.compare;
+std::vector<Option> forgiving_options(CompareOptions& compare) {
   using Value = const std::string&;
-  list.insert(
-      list.end(),
-      {{"--tolerance", "N", "Forgive up to N levels of 255 in each channel",
-        [&compare](Value n) { compare.tolerance = parse_integer(n, 0, 254); }},
-       flag("--edges", "Forgive changes within about a pixel of an edge", compare.edges),
-       {"--perceptual", "T", "Forgive what pixelmatch 7.2 does at threshold T (its default: 0.1)",
-        [&compare](Value t) { compare.perceptual = parse_number(t, 0, 1); }},
-       flag("--include-aa", "With --perceptual, count anti-aliased pixels too", compare.include_aa),
-       {"--max-pixels", "N", "Pass with up to N differing pixels",
-        [&compare](Value n) { compare.max_pixels = parse_integer(n, 0, kMaxImagePixels); }},
-       {"--max-ratio", "R", "Pass with up to this share of differing pixels, below 1",
-        [&compare](Value r) { compare.max_ratio = parse_ratio(r); }},
-       {"--ignore", "X,Y,W,H", "Leave out a region; may repeat",
-        [&compare](Value region) { compare.ignore.push_back(parse_region(region)); }, true},
-       flag("--json", "Print JSON", options.json),
-       report_option("--report", ".html", "Write a self-contained HTML report", options.html),
-       report_option("--junit", ".xml", "Write a JUnit XML report", options.junit),
-       markdown_option(options.markdown)});
+  return {
+      {"--tolerance", "N", "Forgive up to N levels of 255 in each channel",
+       [&compare](Value n) { compare.tolerance = parse_integer(n, 0, 254); }},
+      flag("--edges", "Forgive changes within about a pixel of an edge", compare.edges),
+      {"--perceptual", "T", "Forgive what pixelmatch 7.2 does at threshold T (its default: 0.1)",
+       [&compare](Value t) { compare.perceptual = parse_number(t, 0, 1); }},
+      flag("--include-aa", "With --perceptual, count anti-aliased pixels too", compare.include_aa),
+      {"--max-pixels", "N", "Pass with up to N differing pixels",
+       [&compare](Value n) { compare.max_pixels = parse_integer(n, 0, kMaxImagePixels); }},
+      {"--max-ratio", "R", "Pass with up to this share of differing pixels, below 1",
+       [&compare](Value r) { compare.max_ratio = parse_ratio(r); }},
+      {"--ignore", "X,Y,W,H", "Leave out a region; may repeat",
+       [&compare](Value region) { compare.ignore.push_back(parse_region(region)); }, true}};
 }
 
-void check_comparing_options(const ComparingOptions& options) {
-  if (options.compare.include_aa && !options.compare.perceptual) {
-    fail("--include-aa needs --perceptual");
-  }
+std::vector<Option> report_options(ComparingOptions& options) {
+  return {flag("--json", "Print JSON", options.json),
+          report_option("--report", ".html", "Write a self-contained HTML report", options.html),
+          report_option("--junit", ".xml", "Write a JUnit XML report", options.junit),
+          markdown_option(options.markdown)};
+}
+
+void add_comparing_options(std::vector<Option>& list, ComparingOptions& options) {
+  std::ranges::copy(forgiving_options(options.compare), std::back_inserter(list));
+  std::ranges::copy(report_options(options), std::back_inserter(list));
+}
+
+void check_forgiving_options(const CompareOptions& compare) {
+  if (compare.include_aa && !compare.perceptual) fail("--include-aa needs --perceptual");
 }
 
 ExitStatus exit_status(const Report& report) {

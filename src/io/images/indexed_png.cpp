@@ -69,7 +69,7 @@ Bytes encode_grey16_png(Size size, std::span<const std::uint16_t> samples,
   return encode_deep(size, kGrey16, samples, text);
 }
 
-Bytes encode_stored_png(const StoredImage& stored) {
+Bytes encode_stored_png(ComparedImage stored) {
   if (stored.deep.empty()) return encode_png(stored.image);
   const auto* samples = reinterpret_cast<const std::uint16_t*>(stored.deep.data());
   return encode_deep(stored.image.size(), kRgba16, {samples, 4 * stored.deep.size()}, {});

@@ -252,6 +252,10 @@ Size png_size(std::span<const std::uint8_t> file) {
   return read_header(file.subspan(kHeaderAt, kHeaderBytes)).size;
 }
 
+Size png_size(const PngChunk& header) {
+  return read_header(header.data).size;
+}
+
 StoredImage decode_png(std::span<const PngChunk> chunks, Simd simd) {
   const Format format = read_format(chunks);
   Room room(chunks, format);

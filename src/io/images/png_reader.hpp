@@ -9,6 +9,7 @@
 namespace pinhole {
 
 Size png_size(std::span<const std::uint8_t> file);
+Size png_size(const PngChunk& header);
 
 /// Decodes any colour type, depth and interlacing; of an APNG, the default image. Throws Error for
 /// a corrupt file or one over the limit.

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "io/images/png_stamp.hpp"

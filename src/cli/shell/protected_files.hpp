@@ -1,3 +1,0 @@
-#pragma once
-
-#include "batch/protected_files.hpp"

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "pinhole/diff.hpp"
+
+namespace pinhole {
+
+/// Of anything: the golden one, then the actual one.
+template <class T>
+using Sides = std::array<T, 2>;
+
+enum class PairKind : std::uint8_t { images, models, scenes };
+
+struct Pair {
+  std::string name;
+  PairKind kind = PairKind::images;
+  Sides<std::filesystem::path> files = {};  ///< Empty where there is none.
+  std::filesystem::path output = {};        ///< For the difference image.
+  bool is_in_folders = false;
+
+  bool has_both() const { return !files[0].empty() && !files[1].empty(); }
+};
+
+/// The two files, or the files of the two folders by name. Throws Error if there are none.
+std::vector<Pair> find_pairs(const DiffRequest& request, const RunOptions& run);
+
+/// Whether the name is an image's, of a format that is read or not.
+bool has_image_extension(const std::filesystem::path& path);
+
+}  // namespace pinhole

@@ -1,0 +1,93 @@
+#include "review/picture_judge.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/fail.hpp"
+#include "diff/difference_image.hpp"
+#include "diff/report.hpp"
+#include "io/images/difference_files.hpp"
+#include "io/images/indexed_png.hpp"
+
+namespace pinhole {
+
+PictureJudge::PictureJudge(std::string name, const PairOptions& options, WantedImages wanted)
+    : options_(options), wanted_(wanted), finding_{std::move(name), Verdict::missing} {}
+
+void PictureJudge::add_change(std::string change) {
+  changes_.push_back(std::move(change));
+}
+
+bool PictureJudge::compare(ComparedImage golden, ComparedImage actual, const std::string& label) {
+  const StoredImage turned = options_.flip_y ? flipped(actual) : StoredImage();
+  const ComparedImage second = options_.flip_y ? ComparedImage(turned) : actual;
+  const bool is_first = !finding_.comparison;
+  // Most pairs pass, so unless it is wanted anyway the difference is drawn only after a failure.
+  const bool draws_now = is_first && wanted_.difference && wanted_.even_if_same;
+  IndexedImage difference;
+  const Comparison comparison = naming(finding_.name, [&] {
+    return compare_indexed(golden, second, options_.compare, draws_now ? &difference : nullptr);
+  });
+  if (!is_first && (comparison.same || finding_.failed())) return comparison.same;
+
+  finding_ = finding_of(finding_.name, comparison);
+  if (!label.empty() && !finding_.message.empty())
+    finding_.message = label + ": " + finding_.message;
+  const bool fails = !comparison.same || !changes_.empty();
+  if (draws_now) {
+    finding_.difference_png = difference_png(difference);
+  } else if (fails && wanted_.difference) {
+    finding_.difference_png = difference_png(golden, second, options_.compare);
+  }
+  // Encoded anew, without the gamma or profile that a browser would apply.
+  if (fails && wanted_.both_sides) {
+    finding_.golden_png = encode_stored_png(golden);
+    finding_.actual_png = encode_stored_png(second);
+  }
+  return comparison.same;
+}
+
+void PictureJudge::show_alone(ComparedImage picture, std::size_t side) {
+  if (!wanted_.both_sides) return;
+  (side == 0 ? finding_.golden_png : finding_.actual_png) =
+      side == 1 && options_.flip_y ? encode_stored_png(flipped(picture))
+                                   : encode_stored_png(picture);
+}
+
+Finding PictureJudge::finish() {
+  if (!changes_.empty() && finding_.verdict == Verdict::same) finding_.verdict = Verdict::different;
+  finding_.changes.insert(finding_.changes.begin(), changes_.begin(), changes_.end());
+  return std::move(finding_);
+}
+
+StoredImage flipped(ComparedImage picture) {
+  const auto [width, height] = picture.image.size();
+  StoredImage turned{Image({width, height}, picture.image.channels()),
+                     Buffer<Rgba16>(picture.deep.size())};
+  for (int y = 0; y < height; ++y) {
+    const int from = height - 1 - y;
+    std::ranges::copy(picture.image.row(from), turned.image.row(y).begin());
+    if (picture.deep.empty()) continue;
+    const auto row = static_cast<std::size_t>(width);
+    std::copy_n(&picture.deep[from * row], row, &turned.deep[y * row]);
+  }
+  return turned;
+}
+
+std::string differing_frames(const std::vector<std::int64_t>& frames) {
+  if (frames.size() == 1) return fmt::format("frame {} differs", frames.front());
+  constexpr int kMostRuns = 8;
+  std::string text = "frames ";
+  std::size_t first = 0;
+  for (int runs = 0; first < frames.size() && runs < kMostRuns; ++runs) {
+    std::size_t last = first;
+    while (last + 1 < frames.size() && frames[last + 1] == frames[last] + 1) ++last;
+    text += fmt::format("{}{}", runs > 0 ? ", " : "", frames[first]);
+    if (last > first) text += fmt::format("–{}", frames[last]);
+    first = last + 1;
+  }
+  if (first < frames.size()) text += fmt::format(" and {} more", frames.size() - first);
+  return text + " differ";
+}
+
+}  // namespace pinhole

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "pinhole/diff.hpp"
+
+namespace pinhole {
+
+/// Which of a Finding's PNGs to make.
+struct WantedImages {
+  bool both_sides = false;
+  bool difference = false;
+  bool even_if_same = false;
+};
+
+/// Compares the pictures of one pair in turn, such as the frames of two animations. The finding has
+/// the figures and images of the first that differs.
+class PictureJudge {
+ public:
+  PictureJudge(std::string name, const PairOptions& options, WantedImages wanted);
+
+  /// Adds a change that is not one of pixels. Those known before the first picture get its images.
+  void add_change(std::string change);
+  /// Returns whether they pass. `label` is "frame 4", or empty for a pair's only picture.
+  bool compare(ComparedImage golden, ComparedImage actual, const std::string& label = {});
+  /// For a pair that has one side only, `side` 0 being the golden.
+  void show_alone(ComparedImage picture, std::size_t side);
+
+  Finding finish();
+
+ private:
+  const PairOptions& options_;
+  WantedImages wanted_;
+  Finding finding_;
+  std::vector<std::string> changes_;
+};
+
+/// With the top row last.
+StoredImage flipped(ComparedImage picture);
+
+/// "frame 4 differs", "frames 4–9, 12 differ". The numbers ascend.
+std::string differing_frames(const std::vector<std::int64_t>& frames);
+
+}  // namespace pinhole
