@@ -1,7 +1,7 @@
 #include <libdeflate.h>
 
 #include "fuzzing.hpp"
-#include "io/images/png_reader.hpp"
+#include "io/images/image_file.hpp"
 
 namespace pinhole {
 namespace {
@@ -89,6 +89,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   return fuzz::attempt([&] {
     const std::vector<PngChunk> chunks = split_png(file);
     png_text(chunks);
-    decode_png(chunks);
+    // An animation sets aside its whole picture, however little of it the frames fill.
+    if (is_apng(chunks) && encoded_image_size(file).area() > 1 << 20) return;
+    ImageFile image(file);
+    for (int frame = 0; frame < image.frames(); ++frame) image.next_frame();
+    if (image.has_separate_still()) image.still();
   });
 }

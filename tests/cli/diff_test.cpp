@@ -64,7 +64,7 @@ TEST_CASE("diff never calls bad input the same") {
   check_error(folder, "text.png text.png --json", "not a PNG");
   check_error(folder, "lfs.png a.png", "git lfs pull");
   check_error(folder, "a.png absent.png", "absent.png");
-  check_error(folder, "x y", "no PNG files");
+  check_error(folder, "x y", "no images");
   check_error(folder, "x a.png", "not a folder");
   check_error(folder, "x y -o y/new", "lies in y");
   check_error(folder, "a.png a.png --tolerance abc", "--tolerance");

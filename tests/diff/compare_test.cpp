@@ -76,6 +76,38 @@ TEST_CASE("each allowance ends exactly where it says") {
   CHECK_FALSE(compare_images(golden, taller, {.tolerance = 255, .max_pixels = 9999}).same);
 }
 
+TEST_CASE("images of unequal size differ, and are compared where they overlap") {
+  const Image golden = with_box({});
+  Image actual({35, 33}, Channels::rgb, kPaper);
+  CHECK_FALSE(compare_images(golden, actual).same);
+  CHECK_FALSE(compare_images(golden, actual, {.ignore = {{0, 0, 35, 30}}}).same);
+  actual.at(34, 29) = kInk;
+  Image difference;
+  const Comparison result = compare_images(golden, actual, {}, &difference);
+  CHECK(result.compared_pixels == 35 * 30);
+  CHECK(result.differing_pixels == 1);
+  CHECK(result.bounds == ImageRegion{34, 29, 1, 1});
+  REQUIRE(difference.size() == Size{40, 33});
+  CHECK(difference.at(34, 29) == Rgba8{255, 0, 0, 255});
+  CHECK(difference.at(35, 29) == Rgba8{170, 110, 230, 255});
+  CHECK(difference.at(34, 30) == Rgba8{170, 110, 230, 255});
+  CHECK(difference.at(35, 30) == kPaper);
+
+  compare_images(Image({20'000, 2}, Channels::rgb, kInk), Image({3, 20'000}, Channels::rgb, kInk),
+                 {}, &difference);
+  CHECK(difference.size() == Size{3, 2});
+}
+
+TEST_CASE("the pixels listed are the first that differ, however the rows are shared out") {
+  const Image golden({1000, 900}, Channels::rgb, kPaper);
+  Image actual = golden;
+  actual.at(0, 0).r = 254;
+  for (const int y : {899, 400, 3}) actual.at(7, y) = kInk;
+  const std::vector<DifferingPixel> expected{{7, 3, {255, 255, 255, 255}, {40, 90, 160, 255}},
+                                             {7, 400, {255, 255, 255, 255}, {40, 90, 160, 255}}};
+  CHECK(compare_images(golden, actual, {.tolerance = 1, .list = 2}).listed == expected);
+}
+
 TEST_CASE("ignored regions may overlap and overhang, but not cover everything") {
   const Image golden({700, 500}, Channels::rgb, kPaper);
   const Image actual({700, 500}, Channels::rgb, kInk);

@@ -1,5 +1,4 @@
 #include <doctest/doctest.h>
-#include <libdeflate.h>
 
 #include <algorithm>
 #include <cstring>
@@ -9,6 +8,7 @@
 #include "io/images/indexed_png.hpp"
 #include "io/images/png_compress.hpp"
 #include "io/images/png_reader.hpp"
+#include "io/png_parts.hpp"
 #include "pinhole/error.hpp"
 #include "support/libpng.hpp"
 #include "support/paths.hpp"
@@ -50,30 +50,6 @@ Image patchwork(Size size, Channels channels, Random& random) {
     }
   }
   return image;
-}
-
-Bytes png_of(std::initializer_list<PngChunk> chunks) {
-  Bytes file;
-  append(file, as_bytes(kPngSignature));
-  for (const PngChunk& chunk : chunks) append_png_chunk(file, chunk);
-  append_png_chunk(file, {"IEND", {}});
-  return file;
-}
-
-Bytes header(std::uint32_t width, std::uint32_t height, std::uint8_t depth, std::uint8_t type) {
-  Bytes data;
-  append(data, big_endian(width));
-  append(data, big_endian(height));
-  append(data, std::array<std::uint8_t, 5>{depth, type});
-  return data;
-}
-
-Bytes zlib(const std::vector<std::uint8_t>& raw) {
-  libdeflate_compressor* compressor = libdeflate_alloc_compressor(1);
-  Bytes out(raw.size() + 100);
-  out.resize(libdeflate_zlib_compress(compressor, raw.data(), raw.size(), out.data(), out.size()));
-  libdeflate_free_compressor(compressor);
-  return out;
 }
 
 void check_refused(const Bytes& file, const char* cause) {

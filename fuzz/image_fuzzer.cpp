@@ -1,0 +1,15 @@
+#include "fuzzing.hpp"
+#include "io/images/image_file.hpp"
+
+// JPEG, WebP, BMP and TGA, and ICC profiles. PNG has a fuzzer of its own.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace pinhole;
+  const std::span bytes(data, size);
+  read_icc_profile(bytes);
+  return fuzz::attempt([&] {
+    constexpr std::size_t kMostPixels = 1 << 20;  // A few bytes can rightly hold far more.
+    if (encoded_image_size(bytes).area() > kMostPixels) return;
+    ImageFile image(bytes);
+    for (int frame = 0; frame < image.frames(); ++frame) image.next_frame();
+  });
+}
