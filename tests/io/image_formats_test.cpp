@@ -86,7 +86,7 @@ TEST_CASE("every lossless format gives back what was saved, the colours of clear
       CHECK_MESSAGE(load_image(folder / name) == image, name);
     }
   }
-  const Image wide({70'000, 1}, Channels::rgb, {});
+  const Image wide({70'000, 1}, Channels::rgb, Rgba8{});
   for (const char* name : {"wide.webp", "wide.jpg", "wide.tga"}) {
     CHECK_THROWS_WITH_AS(save_image(wide, folder / name), doctest::Contains("at most"), Error);
   }

@@ -40,7 +40,8 @@ void for_each_pair(StoredImage& canvas, const ImageRegion& region, StoredImage& 
 }
 
 StoredImage transparent(Size size, bool is_deep) {
-  return {Image(size, Channels::rgba, {}), Buffer<Rgba16>(is_deep ? size.area() : 0, Rgba16{})};
+  return {Image(size, Channels::rgba, Rgba8{}),
+          Buffer<Rgba16>(is_deep ? size.area() : 0, Rgba16{})};
 }
 
 }  // namespace
