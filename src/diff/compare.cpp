@@ -32,7 +32,6 @@ struct Tally {
   }
 
   void add(const Tally& other, std::size_t most_listed) {
-    compared += other.compared;
     differing += other.differing;
     forgiven += other.forgiven;
     squared_error += other.squared_error;
@@ -66,6 +65,9 @@ struct Comparer {
   const Image& actual_8_bits;
   const CompareOptions& options;
   IndexedImage* difference;
+  const Excerpt* excerpt = nullptr;
+
+  int row_in_whole(int y) const { return excerpt == nullptr ? y : excerpt->rows[y]; }
 
   bool is_forgiven(int x, int y, int delta) const {
     return delta <= options.tolerance * Grid::kLevel ||
@@ -96,10 +98,12 @@ struct Comparer {
     ++(forgiven ? tally.forgiven : tally.differing);
     if (difference != nullptr) difference->row(y)[x] = forgiven ? kForgivenIndex : kDifferingIndex;
     if (forgiven) return;
-    tally.add_bounds(x, y, x, y);
+    tally.add_bounds(x, row_in_whole(y), x, row_in_whole(y));
     if (tally.listed.size() < options.list) {
-      tally.listed.push_back(
-          {x, y, {before.r, before.g, before.b, before.a}, {after.r, after.g, after.b, after.a}});
+      tally.listed.push_back({x,
+                              row_in_whole(y),
+                              {before.r, before.g, before.b, before.a},
+                              {after.r, after.g, after.b, after.a}});
     }
   }
 
@@ -107,7 +111,6 @@ struct Comparer {
     const auto is_equal = [&](int x, int count) {
       return std::memcmp(&golden.at(x, y), &actual.at(x, y), count * sizeof(Pixel)) == 0;
     };
-    tally.compared += end - begin;
     if (is_equal(begin, end - begin)) return;
     constexpr int kStretch = 32;
     for (int from = begin; from < end; from += kStretch) {
@@ -128,13 +131,17 @@ struct Comparer {
       Tally part;
       for (int y = top; y < bottom; ++y) {
         if (difference != nullptr) fade_row(golden_8_bits.row(y), difference->row(y));
-        for_heeded_spans(ignored, y, size.width,
+        for_heeded_spans(ignored, row_in_whole(y), size.width,
                          [&](int begin, int end) { compare_span(begin, end, y, part); });
       }
       parts[top / rows] = std::move(part);
     });
     Tally total;
     for (const Tally& part : parts) total.add(part, options.list);
+    for (int y = 0; y < (excerpt == nullptr ? size.height : excerpt->height); ++y) {
+      for_heeded_spans(ignored, y, size.width,
+                       [&](int begin, int end) { total.compared += end - begin; });
+    }
     return total;
   }
 
@@ -236,6 +243,16 @@ Comparison compare_equal_sizes(ComparedImage golden, ComparedImage actual,
   return compare(deep_grid(golden, golden_room), deep_grid(actual, actual_room));
 }
 
+Comparison with_sizes(Comparison result, Size golden, Size actual) {
+  if (golden == actual && result.compared_pixels == 0) {
+    fail("the ignored regions cover the whole image");
+  }
+  result.same = result.same && golden == actual;
+  result.golden_size = golden;
+  result.actual_size = actual;
+  return result;
+}
+
 }  // namespace
 
 Comparison compare_indexed(ComparedImage golden, ComparedImage actual,
@@ -256,13 +273,16 @@ Comparison compare_indexed(ComparedImage golden, ComparedImage actual,
   Comparison result =
       compare_equal_sizes(cropped(golden, overlap, golden_room),
                           cropped(actual, overlap, actual_room), options, difference);
-  if (before == after && result.compared_pixels == 0) {
-    fail("the ignored regions cover the whole image");
-  }
-  result.same = result.same && before == after;
-  result.golden_size = before;
-  result.actual_size = after;
-  return result;
+  return with_sizes(std::move(result), before, after);
+}
+
+Comparison compare_excerpts(const Image& golden, const Image& actual, const Excerpt& excerpt,
+                            const CompareOptions& options) {
+  check_options(options);
+  const Comparer<Rgba8> comparer{grid_of(golden), grid_of(actual), golden,  actual,
+                                 options,         nullptr,         &excerpt};
+  const Size whole{golden.width(), excerpt.height};
+  return with_sizes(comparer.compare(), whole, whole);
 }
 
 Comparison compare_images(ComparedImage golden, ComparedImage actual, const CompareOptions& options,

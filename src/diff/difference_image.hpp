@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "image/indexed_image.hpp"
 #include "pinhole/compare.hpp"
@@ -22,5 +23,15 @@ void fade_row(std::span<const Rgba8> golden, std::span<std::uint8_t> indices);
 /// `compare_images`, with the difference in the form that is quickest to draw and to save.
 Comparison compare_indexed(ComparedImage golden, ComparedImage actual,
                            const CompareOptions& options, IndexedImage* difference);
+
+/// Some rows of two images of one size, which are known to be equal in all the others.
+struct Excerpt {
+  int height = 0;              ///< Of the whole images.
+  std::vector<int> rows = {};  ///< Where each row lies in them, from the top down.
+};
+
+/// The comparison of the whole images, from those rows of each.
+Comparison compare_excerpts(const Image& golden, const Image& actual, const Excerpt& excerpt,
+                            const CompareOptions& options);
 
 }  // namespace pinhole

@@ -48,8 +48,8 @@ std::string images(const Finding& finding, std::size_t& room) {
                        kMostImageBytes / 1'000'000);
   }
   room -= bytes;
-  return fmt::format(R"(<div class="viewer">{}{}{}</div>)", figure("golden", finding.golden_png),
-                     figure("actual", finding.actual_png),
+  return fmt::format(R"(<div class="viewer" data-view="side">{}{}{}</div>)",
+                     figure("golden", finding.golden_png), figure("actual", finding.actual_png),
                      figure("difference", finding.difference_png));
 }
 

@@ -26,9 +26,10 @@ std::string joined(const std::vector<std::string>& parts, std::string_view betwe
 std::string figures_in_words(const Comparison& comparison) {
   std::string text;
   if (const auto& box = comparison.bounds) {
-    text = fmt::format("{} changed ({:.3g}%) within {},{},{},{}; ",
+    const double percent = 100.0 * comparison.differing_pixels / comparison.compared_pixels;
+    text = fmt::format("{} changed ({}%) within {},{},{},{}; ",
                        counted(comparison.differing_pixels, "pixel"),
-                       100.0 * comparison.differing_pixels / comparison.compared_pixels, box->x,
+                       percent < 0.001 ? "under 0.001" : fmt::format("{:.3g}", percent), box->x,
                        box->y, box->width, box->height);
   }
   if (comparison.forgiven_pixels > 0) {

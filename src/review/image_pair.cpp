@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "io/images/image_file.hpp"
 #include "io/images/indexed_png.hpp"
+#include "io/images/jpeg_changes.hpp"
 
 namespace pinhole {
 namespace fs = std::filesystem;
@@ -19,18 +20,20 @@ struct OpenImage {
   explicit OpenImage(const fs::path& source)
       : path(source.string()),
         bytes(read_file(source, kMaxImageFileBytes)),
-        file(naming(path, [this] { return ImageFile(bytes); })) {
-    advance();
-  }
+        file(naming(path, [this] { return ImageFile(bytes); })) {}
 
+  bool is_jpeg() const { return file.format() == ImageFormat::jpeg; }
+
+  /// Reads on until `frame` is the one of that number.
+  void go_to(int number) {
+    while (frames_read <= number) advance();
+  }
   void advance() {
     frame = naming(path, [this] { return &file.next_frame(); });
     ++frames_read;
   }
   /// So that a fault in a frame that nothing is compared with is still found.
-  void read_to_end() {
-    while (frames_read < file.frames()) advance();
-  }
+  void read_to_end() { go_to(file.frames() - 1); }
   StoredImage still() const {
     return naming(path, [this] { return file.still(); });
   }
@@ -84,8 +87,9 @@ void compare_frames(OpenImage& golden, OpenImage& actual, PictureJudge& judge) {
   bool is_timed_alike = true;
   std::vector<std::int64_t> differing;
   for (int frame = 0; frame < common; ++frame) {
-    if (frame > 0)
-      parallel_tasks(2, [&](std::size_t side) { (side == 0 ? golden : actual).advance(); });
+    if (std::min(golden.frames_read, actual.frames_read) <= frame) {
+      parallel_tasks(2, [&](std::size_t side) { (side == 0 ? golden : actual).go_to(frame); });
+    }
     const double before = golden.file.seconds();
     const double after = actual.file.seconds();
     if (common > 1 && is_timed_alike && std::abs(before - after) > slack) {
@@ -104,19 +108,31 @@ void compare_frames(OpenImage& golden, OpenImage& actual, PictureJudge& judge) {
   }
 }
 
+/// Returns whether the few strips in which two JPEGs differ were enough.
+bool settle_jpegs(const OpenImage& golden, const OpenImage& actual, PictureJudge& judge) {
+  if (!golden.is_jpeg() || !actual.is_jpeg() || !judge.may_use_excerpts()) return false;
+  const std::optional<JpegChanges> changes = jpeg_changes({golden.bytes, actual.bytes});
+  return changes &&
+         judge.settle_by_excerpts(changes->images[0], changes->images[1], changes->excerpt);
+}
+
 }  // namespace
 
 void compare_image_pair(const Pair& pair, const PairOptions& options, PictureJudge& judge) {
   Sides<std::unique_ptr<OpenImage>> images;
   parallel_tasks(2, [&](std::size_t side) {
-    if (!pair.files[side].empty()) images[side] = std::make_unique<OpenImage>(pair.files[side]);
+    if (pair.files[side].empty()) return;
+    images[side] = std::make_unique<OpenImage>(pair.files[side]);
+    if (!images[side]->is_jpeg()) images[side]->go_to(0);  // Most of a JPEG may need no decoding.
   });
   if (pair.has_both()) {
     compare_headers(images[0]->file, images[1]->file, options, judge);
+    if (settle_jpegs(*images[0], *images[1], judge)) return;
     compare_frames(*images[0], *images[1], judge);
   }
   for (std::size_t side = 0; side < images.size(); ++side) {
     if (!images[side]) continue;
+    images[side]->go_to(0);
     if (!pair.has_both()) judge.show_alone(*images[side]->frame, side);
     images[side]->read_to_end();
   }

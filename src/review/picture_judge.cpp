@@ -47,6 +47,16 @@ bool PictureJudge::compare(ComparedImage golden, ComparedImage actual, const std
   return comparison.same;
 }
 
+bool PictureJudge::settle_by_excerpts(const Image& golden, const Image& actual,
+                                      const Excerpt& excerpt) {
+  const Comparison comparison = naming(
+      finding_.name, [&] { return compare_excerpts(golden, actual, excerpt, options_.compare); });
+  const bool fails = !comparison.same || !changes_.empty();
+  if (fails && (wanted_.difference || wanted_.both_sides)) return false;
+  finding_ = finding_of(finding_.name, comparison);
+  return true;
+}
+
 void PictureJudge::show_alone(ComparedImage picture, std::size_t side) {
   if (!wanted_.both_sides) return;
   (side == 0 ? finding_.golden_png : finding_.actual_png) =

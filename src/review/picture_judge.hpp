@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "diff/difference_image.hpp"
 #include "pinhole/diff.hpp"
 
 namespace pinhole {
@@ -25,6 +26,10 @@ class PictureJudge {
   void add_change(std::string change);
   /// Returns whether they pass. `label` is "frame 4", or empty for a pair's only picture.
   bool compare(ComparedImage golden, ComparedImage actual, const std::string& label = {});
+  /// Compares a pair's only pictures by the rows in which they may differ, and returns true; unless
+  /// whole images are then wanted.
+  bool settle_by_excerpts(const Image& golden, const Image& actual, const Excerpt& excerpt);
+  bool may_use_excerpts() const { return !options_.flip_y && !wanted_.even_if_same; }
   /// For a pair that has one side only, `side` 0 being the golden.
   void show_alone(ComparedImage picture, std::size_t side);
 

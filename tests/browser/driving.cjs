@@ -36,8 +36,12 @@ const within = (box, across, down) => ({x: Math.round(box.x + across * box.width
 /** The colour on the screen. A PNG's first pixel is stored as it is. @returns {Promise<number[]>} */
 async function colorAt(page, {x, y}) {
   const file = await page.screenshot({clip: {x, y, width: 1, height: 1}});
-  const start = file.indexOf("IDAT") + 4;
-  return [...zlib.inflateSync(file.subspan(start, start + file.readUInt32BE(start - 8))).subarray(1, 4)];
+  const stream = [];
+  for (let at = 8; at < file.length; at += 12 + file.readUInt32BE(at)) {
+    const data = file.subarray(at + 8, at + 8 + file.readUInt32BE(at));
+    if (file.toString("latin1", at + 4, at + 8) === "IDAT") stream.push(data);
+  }
+  return [...zlib.inflateSync(Buffer.concat(stream)).subarray(1, 4)];
 }
 
 /** Checks that the magnifier shows a pixel with the values that its files have. */

@@ -167,19 +167,18 @@ TEST_CASE("another colour profile or orientation is a difference, whatever the t
 
 TEST_CASE("every frame of an APNG counts, and its timing") {
   const TemporaryFolder folder;
-  folder.write("s.json", R"({"size": [24, 24], "duration": 1, "fps": 8, "params": {"k": 0, "from": 3},
-    "camera": {"type": "pixels"}, "objects": [{"mesh": "cube", "shading": "flat", "transform":
-    [{"translate": ["8 + frame + k * max(0, 2 - abs(frame - from))", 8, 0]
-}, {"scale": 6}]
-}]
-})");
+  folder.write("s.json",
+               R"json({"size": [24, 24], "animation": {"duration": 1, "fps": 8}, "params": {"k": 0},
+    "camera": {"type": "pixels"}, "objects": [{"mesh": "cube", "transform":
+    [{"translate": ["8 + frame + k * max(0, 2 - abs(frame - 3))", 8, 0]}, {"scale": 6}]}]})json");
   const Outcome made = run(folder, R"(set -e; a() { pinhole animate s.json -q "$@"; }
-    a -o a.apng; a -o b.apng -D k=3; a -o short.apng --duration .5; a -o slow.apng --fps 4 --duration 2)");
-REQUIRE_MESSAGE(made.status == 0, made.err);
-check_says(folder, "a.apng a.apng", 0, "same");
-check_says(folder, "a.apng b.apng", 1, "frames 2–4 differ; frame 2: ");
-check_says(folder, "a.apng short.apng", 1, "4 frames in place of 8");
-check_says(folder, "a.apng slow.apng", 1, "frame 0 lasts 250 ms, not 125");
+    a -o a.apng; a -o b.apng -D k=3
+    a -o short.apng --duration .5; a -o slow.apng --fps 4 --duration 2)");
+  REQUIRE_MESSAGE(made.status == 0, made.err);
+  check_says(folder, "a.apng a.apng", 0, "same");
+  check_says(folder, "a.apng b.apng", 1, "frames 2–4 differ; frame 2: ");
+  check_says(folder, "a.apng short.apng", 1, "4 frames in place of 8");
+  check_says(folder, "a.apng slow.apng", 1, "frame 0 lasts 250 ms, not 125");
 }
 
 TEST_CASE("pinhole.toml sets diff's options by name") {

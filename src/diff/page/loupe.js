@@ -56,11 +56,13 @@ class Loupe {
     document.documentElement.addEventListener("pointerleave", event => {
       if (event.pointerType !== "touch") follow(null);
     });
-    // A touch that scrolls is cancelled, and so never comes up.
+    let down;
+    document.addEventListener("pointerdown", event => { down = event; });
     document.addEventListener("pointerup", event => {
       if (event.pointerType !== "touch") return;
+      const isTap = Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < 10;
       this.mouse = null;
-      this.pin(this.spotAt(event));
+      this.pin(isTap ? this.spotAt(event) : null);
     });
     document.addEventListener("scroll", () => this.refresh(), {capture: true, passive: true});
   }

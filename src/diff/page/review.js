@@ -144,6 +144,7 @@ for (const section of sections) {
 }
 
 const followLink = () => goTo(sections.find(section => `#${section.id}` === location.hash));
+history.scrollRestoration = "manual";  // A reload goes where the address says.
 addEventListener("hashchange", followLink);
 addEventListener("keydown", onKey);
 addEventListener("scroll", followScroll, {passive: true});

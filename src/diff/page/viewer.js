@@ -59,7 +59,6 @@ class Viewer {
       figure.append(box("frame", {}, box("pane", {}, box("stage", {}, layers.get(role)))));
     }
     setVariables(this.element, {width: this.width, height: this.height, scale: 0});
-    this.element.dataset.view = "side";
     if (!layers.has("golden") || !layers.has("actual")) return;
     this.overlay = this.element.appendChild(fromTemplate("overlay"));
     this.overlay.querySelector(".stage")

@@ -114,14 +114,13 @@ ImageTags png_tags(std::span<const PngChunk> chunks) {
 }
 
 ImageTags jpeg_tags(Data file) {
-  constexpr std::uint8_t kApp1 = 0xe1;
-  constexpr std::uint8_t kApp2 = 0xe2;
   constexpr std::string_view kIccLead{"ICC_PROFILE\0", 12};  // Then a piece's number and the count.
   Data exif;
   std::map<int, Data> pieces;
   for (const auto& [marker, data] : jpeg_segments(file)) {
-    if (marker == kApp1 && exif.empty() && as_text(data).starts_with(kExifLead)) exif = data;
-    if (marker == kApp2 && as_text(data).starts_with(kIccLead) &&
+    if (marker == jpeg_marker::kExif && exif.empty() && as_text(data).starts_with(kExifLead))
+      exif = data;
+    if (marker == jpeg_marker::kIccProfile && as_text(data).starts_with(kIccLead) &&
         data.size() > kIccLead.size() + 2) {
       pieces[data[kIccLead.size()]] = data.subspan(kIccLead.size() + 2);
     }

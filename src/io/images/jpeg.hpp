@@ -4,9 +4,26 @@
 #include <span>
 #include <vector>
 
+#include "os/file.hpp"
 #include "pinhole/image.hpp"
 
 namespace pinhole {
+
+namespace jpeg_marker {
+inline constexpr std::uint8_t kBaselineFrame = 0xc0;
+inline constexpr std::uint8_t kExtendedFrame = 0xc1;
+inline constexpr std::uint8_t kHuffmanTables = 0xc4;
+inline constexpr std::uint8_t kFirstRestart = 0xd0;
+inline constexpr std::uint8_t kStart = 0xd8;
+inline constexpr std::uint8_t kEnd = 0xd9;
+inline constexpr std::uint8_t kScan = 0xda;
+inline constexpr std::uint8_t kQuantisation = 0xdb;
+inline constexpr std::uint8_t kRestartInterval = 0xdd;
+inline constexpr std::uint8_t kJfif = 0xe0;
+inline constexpr std::uint8_t kExif = 0xe1;
+inline constexpr std::uint8_t kIccProfile = 0xe2;
+inline constexpr std::uint8_t kAdobe = 0xee;
+}  // namespace jpeg_marker
 
 /// A view into a file's bytes.
 struct JpegSegment {
@@ -16,6 +33,7 @@ struct JpegSegment {
 
 /// The whole segments before the first scan.
 std::vector<JpegSegment> jpeg_segments(std::span<const std::uint8_t> file);
+void append_jpeg_segment(Bytes& file, const JpegSegment& segment);
 Size jpeg_size(std::span<const std::uint8_t> file);
 
 Image decode_jpeg_turbo(std::span<const std::uint8_t> file);

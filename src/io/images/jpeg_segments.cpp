@@ -1,10 +1,11 @@
+#include <array>
+
 #include "base/fail.hpp"
 #include "io/images/jpeg.hpp"
 
 namespace pinhole {
 
 std::vector<JpegSegment> jpeg_segments(std::span<const std::uint8_t> file) {
-  constexpr std::uint8_t kStartOfScan = 0xda;
   std::vector<JpegSegment> segments;
   for (std::size_t at = 2; at + 4 <= file.size();) {
     const std::uint8_t marker = file[at + 1];
@@ -14,11 +15,19 @@ std::vector<JpegSegment> jpeg_segments(std::span<const std::uint8_t> file) {
       continue;
     }
     const std::size_t length = file[at + 2] << 8 | file[at + 3];  // It counts itself.
-    if (marker == kStartOfScan || length < 2 || length > file.size() - at - 2) break;
+    if (marker == jpeg_marker::kScan || length < 2 || length > file.size() - at - 2) break;
     segments.push_back({marker, file.subspan(at + 4, length - 2)});
     at += 2 + length;
   }
   return segments;
+}
+
+void append_jpeg_segment(Bytes& file, const JpegSegment& segment) {
+  const std::size_t length = segment.data.size() + 2;
+  append(file,
+         std::array<std::uint8_t, 4>{0xff, segment.marker, static_cast<std::uint8_t>(length >> 8),
+                                     static_cast<std::uint8_t>(length)});
+  append(file, segment.data);
 }
 
 Size jpeg_size(std::span<const std::uint8_t> file) {
