@@ -24,13 +24,14 @@ void fade_row(std::span<const Rgba8> golden, std::span<std::uint8_t> indices);
 Comparison compare_indexed(ComparedImage golden, ComparedImage actual,
                            const CompareOptions& options, IndexedImage* difference);
 
-/// Some rows of two images of one size, which are known to be equal in all the others.
+/// The same columns in some rows of two images of one size, which are known to be equal elsewhere.
 struct Excerpt {
-  int height = 0;              ///< Of the whole images.
-  std::vector<int> rows = {};  ///< Where each row lies in them, from the top down.
+  Size whole;
+  int left = 0;
+  std::vector<int> rows = {};  ///< Where each row lies in the whole, from the top down.
 };
 
-/// The comparison of the whole images, from those rows of each.
+/// The comparison of the whole images, from that part of each.
 Comparison compare_excerpts(const Image& golden, const Image& actual, const Excerpt& excerpt,
                             const CompareOptions& options);
 

@@ -91,11 +91,11 @@ bool check_if_possible(const Bytes& golden, const Bytes& actual, const CompareOp
 
 }  // namespace
 
-TEST_CASE("JPEGs compared by the strips that changed give what they give when decoded whole") {
+TEST_CASE("JPEGs compared by the parts that changed give what they give when decoded whole") {
   Random random(1);
   for (int round = 0; round < 150; ++round) {
     INFO("round ", round);
-    const Size size{random.integer(1, 50), random.integer(300, 400)};
+    const Size size{random.integer(1, 90), random.integer(300, 400)};
     Image image = streaks(size, random);
     Encoding encoding{.quality = random.chance(0.2) ? 100 : random.integer(5, 99),
                       .sampling = {random.integer(1, 2), random.integer(1, 2)},
@@ -112,7 +112,7 @@ TEST_CASE("JPEGs compared by the strips that changed give what they give when de
       image.at(random.integer(0, size.width - 1), y) = any_color(random);
     }
     CompareOptions options{
-        .edges = random.chance(0.3), .ignore = {{1, 100, 9, 150}}, .list = 1 << 20};
+        .edges = random.chance(0.3), .ignore = {{1, 100, 29, 150}}, .list = 1 << 20};
     if (random.chance(0.3)) options.perceptual = 0.02;
     CHECK(check_if_possible(golden, encoded(), options));
   }
@@ -127,7 +127,7 @@ TEST_CASE("JPEGs of another quality or kind are decoded whole") {
   CHECK_FALSE(jpeg_changes({golden, libjpeg_file(image, {.is_progressive = true})}));
 }
 
-TEST_CASE("no damage to a JPEG hides in the strips that are not decoded") {
+TEST_CASE("no damage to a JPEG hides in the parts that are not decoded") {
   Random random(3);
   const Bytes golden =
       libjpeg_file(streaks({8, 200}, random), {.quality = 20, .restart_interval = 2});

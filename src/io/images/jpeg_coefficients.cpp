@@ -11,8 +11,9 @@ using Data = std::span<const std::uint8_t>;
 
 /// A Huffman code and the bits that follow it.
 struct Code {
-  std::uint8_t length = 0;  ///< Of both; 0 for no code.
-  std::uint8_t symbol = 0;
+  std::uint8_t length = 0;    ///< Of both; 0 for no code.
+  std::uint8_t symbol = 0;    ///< 16 times a run of zeros, plus the count of those bits.
+  std::uint16_t to_word = 0;  ///< Turns the code and the bits, by xor, into their word.
 };
 
 class CodeTable {
@@ -33,7 +34,7 @@ class CodeTable {
         if (!is_known) return;
         if (length > kQuickBits) continue;
         const int spare = kQuickBits - length;
-        std::fill_n(&quick_[code << spare], 1 << spare, with_bits(length, symbol));
+        std::fill_n(&quick_[code << spare], 1 << spare, with_bits(code, length, symbol));
       }
       end_[length] = code;
     }
@@ -49,7 +50,8 @@ class CodeTable {
       return code;
     for (int length = kQuickBits + 1; length <= 16; ++length) {
       const std::uint64_t value = bits >> (64 - length);
-      if (value < end_[length]) return with_bits(length, symbols_[first_index_[length] + value]);
+      if (value < end_[length])
+        return with_bits(value, length, symbols_[first_index_[length] + value]);
     }
     return {};
   }
@@ -57,8 +59,10 @@ class CodeTable {
  private:
   static constexpr int kQuickBits = 10;
 
-  static Code with_bits(int length, std::uint8_t symbol) {
-    return {static_cast<std::uint8_t>(length + (symbol & 15)), symbol};
+  static Code with_bits(std::uint64_t code, int length, std::uint8_t symbol) {
+    const int bits = symbol & 15;
+    return {static_cast<std::uint8_t>(length + bits), symbol,
+            static_cast<std::uint16_t>((code ^ 1) << bits ^ (symbol >> 4) << kRunShift)};
   }
 
   std::array<Code, 1 << kQuickBits> quick_{};
@@ -75,12 +79,12 @@ class BitReader {
   explicit BitReader(const std::uint8_t* bytes) : next_(bytes) { refill(); }
 
   std::uint64_t peek() const { return bits_; }
-  /// Passes over the code, and returns the bits that follow it.
-  std::int32_t take(Code code) {
-    const auto taken = static_cast<std::int32_t>(bits_ >> (64 - code.length));
+  /// Passes over the code, and returns its word.
+  std::int16_t take(Code code) {
+    const auto taken = bits_ >> (64 - code.length);
     bits_ <<= code.length;
     count_ -= code.length;
-    return taken & ((1 << (code.symbol & 15)) - 1);
+    return static_cast<std::int16_t>(taken ^ code.to_word);
   }
   /// Afterwards there are 56 bits or more, which is enough for any two codes.
   void refill() {
@@ -135,22 +139,22 @@ struct BlockTables {
 
 /// Returns the end of the block's words, or null if it is not regular. `dc` is the first
 /// coefficient of the component's last block, from which this one's is a step.
-std::int32_t* read_block(BitReader& in, const BlockTables& tables, int& dc, std::int32_t* out) {
+std::int16_t* read_block(BitReader& in, const BlockTables& tables, int& dc, std::int16_t* out) {
   in.refill();
   const Code first = tables.dc.at(in.peek());
   if (first.length == 0) return nullptr;
-  const int step = in.take(first);
   const int range = 1 << first.symbol;
+  const int step = in.take(first) - range;
   dc += 2 * step < range ? step - range + 1 : step;  // The lower half stands for steps down.
   if (dc < -2047 || dc > 2047) return nullptr;
-  *out++ = dc;
+  *out++ = static_cast<std::int16_t>(dc);
   int place = 1;
   while (place < kBlockCoefficients) {
     // The look-up comes first, so that it need not wait for the refill.
     const Code code = tables.ac.at(in.peek());
     if (code.length == 0) return nullptr;
     in.refill();
-    *out++ = code.symbol << 16 | in.take(code);
+    *out++ = in.take(code);
     if (code.symbol == kEndOfBlock) return out;
     place += (code.symbol >> 4) + 1;
   }
@@ -181,12 +185,13 @@ std::optional<JpegCoefficients> JpegCoefficients::of(const JpegLayout& layout) {
   std::size_t until_restart = interval;
   while (units_left > 0) {
     result.words.resize(result.starts.back() + strip_room);
-    std::int32_t* out = &result.words[result.starts.back()];
+    std::int16_t* out = &result.words[result.starts.back()];
     for (std::size_t unit = 0; unit < across; ++unit) {
       for (const BlockTables& block : blocks) {
         out = read_block(in, block, dc[block.component], out);
         if (out == nullptr) return std::nullopt;
       }
+      result.starts.push_back(out - result.words.data());
       const std::uint8_t* const limit = &stream.bytes[*end];
       if (in.untouched() > limit) return std::nullopt;
       if (--units_left > 0 && --until_restart > 0) continue;
@@ -196,7 +201,6 @@ std::optional<JpegCoefficients> JpegCoefficients::of(const JpegLayout& layout) {
       until_restart = interval;
       ++end;
     }
-    result.starts.push_back(out - result.words.data());
   }
   return result;
 }

@@ -46,7 +46,8 @@ bool read_blocks(Data frame, const Tables& tables, JpegLayout& layout) {
   constexpr std::size_t kMostBlocks = 10;
   constexpr int kLongestSide = 65500;  // libjpeg's.
   return layout.blocks.size() <= kMostBlocks && layout.size.area() > 0 &&
-         layout.size.area() <= kMaxImagePixels && layout.size.height <= kLongestSide;
+         layout.size.area() <= kMaxImagePixels &&
+         std::max(layout.size.width, layout.size.height) <= kLongestSide;
 }
 
 }  // namespace

@@ -8,8 +8,8 @@
 #include "io/images/jpeg.hpp"
 #include "os/file.hpp"
 
-// A JPEG holds its picture in strips of 8 to 32 rows, each a series of blocks of coefficients.
-// Reading just those takes a fraction of the time of making pixels of them.
+// A JPEG holds its picture in strips of 8 to 32 rows, each a series of units, which are a few
+// blocks of coefficients. Reading just those takes a fraction of the time of making pixels of them.
 namespace pinhole {
 
 /// The header of a sequential JPEG that has one scan. The file's bytes must outlive it.
@@ -39,21 +39,23 @@ struct JpegLayout {
 };
 
 /// The coefficients, in a form that does not depend on the file's Huffman tables. A block is its
-/// first coefficient and then a word for each code of the others: the code's symbol, which is a run
-/// of zeros and a count of bits, times 2^16, plus those bits.
+/// first coefficient and then a word for each code of the others: a run of zeros above kRunShift,
+/// and below that a one and then the bits that followed the code.
 struct JpegCoefficients {
   /// Unset unless the scan is whole and regular.
   static std::optional<JpegCoefficients> of(const JpegLayout& layout);
 
-  std::span<const std::int32_t> strip(std::size_t index) const {
-    return std::span(words).subspan(starts[index], starts[index + 1] - starts[index]);
+  /// Units are counted across each strip in turn.
+  std::span<const std::int16_t> units(std::size_t first, std::size_t count) const {
+    return std::span(words).subspan(starts[first], starts[first + count] - starts[first]);
   }
 
-  Buffer<std::int32_t> words;
-  std::vector<std::size_t> starts;  ///< Of each strip, and then the end.
+  Buffer<std::int16_t> words;
+  std::vector<std::size_t> starts;  ///< Of each unit, and then the end.
 };
 
 inline constexpr int kBlockCoefficients = 64;
+inline constexpr int kRunShift = 11;
 inline constexpr int kEndOfBlock = 0;  ///< The symbol that says that the rest are zero.
 
 }  // namespace pinhole
