@@ -1,0 +1,266 @@
+#include "golden/record_changes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "base/matrices.hpp"
+#include "base/text.hpp"
+#include "golden/record/fixtures.hpp"
+#include "golden/record/surface_measures.hpp"
+
+namespace pinhole {
+namespace {
+
+using Numbers = std::span<const double>;
+
+/// If every vertex moves by some share of the longest side, a measure moves by less than this many.
+constexpr double kMeasureGain = 10;
+/// Of the longest side. Compressing a clip's keys moves the surface by about this much at most.
+constexpr double kLeastTravelTolerance = 0.002;
+
+std::string point_text(const glm::dvec3& point, int digits) {
+  return fmt::format("({1:.{0}g}, {2:.{0}g}, {3:.{0}g})", digits, point.x + 0.0, point.y + 0.0,
+                     point.z + 0.0);
+}
+
+std::string ratio_in_words(double ratio) {
+  const char* const way = ratio > 1 ? "larger" : "smaller";
+  const double times = std::max(ratio, 1 / ratio);
+  if (times < 1.5) return fmt::format("{:.3g}% {}", 100 * std::abs(ratio - 1), way);
+  return fmt::format("{:.4g} times {}", times, way);
+}
+
+/// Whether each differs by at most `slack` times the greater of `scale` and its own size.
+bool are_close(Numbers before, Numbers after, double slack, double scale) {
+  return std::ranges::equal(before, after, [&](double a, double b) {
+    return std::abs(a - b) <= slack * std::max({scale, std::abs(a), std::abs(b)});
+  });
+}
+
+template <class Map>
+typename Map::mapped_type value_in(const Map& map, std::string_view name) {
+  const auto found = map.find(std::string(name));
+  return found == map.end() ? typename Map::mapped_type() : found->second;
+}
+
+template <class Map>
+std::set<std::string> names_in(const Map& map) {
+  std::set<std::string> names;
+  for (const auto& entry : map) names.insert(entry.first);
+  return names;
+}
+
+class Comparer {
+ public:
+  explicit Comparer(const Tolerances& tolerances)
+      : tolerance_(tolerances.bounds),
+        slack_(kMeasureGain * std::max(tolerances.bounds, kRoundingTolerance)),
+        pictures_judge_(forgives_pixels(tolerances.compare)) {}
+
+  ContentChanges compare(const Record& before, const Record& after) && {
+    if (before.bounds && after.bounds) {
+      compare_bounds(*before.bounds, *after.bounds, after.is_framed_automatically);
+    }
+    if (before.counts && after.counts) {
+      const bool fails = after.model && !pictures_judge_;
+      compare_count(after.counts->triangles - before.counts->triangles, "triangle", fails);
+      compare_count(after.counts->line_segments - before.counts->line_segments, "line segment",
+                    fails);
+      compare_count(after.counts->points - before.counts->points, "point", fails);
+    }
+    if (before.model && after.model) {
+      compare_surface(*before.model, *after.model);
+      compare_names("variant ", {before.model->variants.begin(), before.model->variants.end()},
+                    {after.model->variants.begin(), after.model->variants.end()});
+      compare_fixtures(*before.model, *after.model, unit_of(before.bounds.value_or(Box())));
+      compare_clips(*before.model, *after.model);
+    }
+    return std::move(changes_);
+  }
+
+ private:
+  void say(std::string words, bool fails = true) {
+    changes_.words.push_back(std::move(words));
+    changes_.fails = changes_.fails || fails;
+  }
+
+  void compare_bounds(const Box& before, const Box& after, bool fails) {
+    const double longest = largest(before.extent());
+    const auto is_small = [&](const glm::dvec3& change, double share) {
+      return largest(glm::abs(change)) <= share * longest;
+    };
+    if (is_small(after.min - before.min, tolerance_) &&
+        is_small(after.max - before.max, tolerance_))
+      return;
+
+    const double ratio = largest(after.extent()) / longest;
+    const bool is_moved = is_small(after.extent() - before.extent(), slack_);
+    const bool is_scaled = !is_moved && ratio > 0 && std::isfinite(ratio) &&
+                           is_small(after.extent() / ratio - before.extent(), slack_);
+    if (is_scaled) say(ratio_in_words(ratio), fails);
+    if (is_moved && !is_small(after.center() - before.center(), tolerance_)) {
+      glm::dvec3 shift = after.center() - before.center();
+      shift *=
+          glm::dvec3(glm::greaterThan(glm::abs(shift), glm::dvec3(kRoundingTolerance * longest)));
+      say("moved by " + point_text(shift, 4), fails);
+    }
+    constexpr int kDigits = 7;
+    say(fmt::format("the bounds changed from {}..{} to {}..{}", point_text(before.min, kDigits),
+                    point_text(before.max, kDigits), point_text(after.min, kDigits),
+                    point_text(after.max, kDigits)),
+        fails);
+  }
+
+  void compare_count(std::int64_t change, std::string_view noun, bool fails) {
+    if (change == 0) return;
+    say(counted(std::abs(change), fmt::format("{} {}", change > 0 ? "more" : "fewer", noun)),
+        fails);
+  }
+
+  void compare_surface(const ModelRecord& before, const ModelRecord& after) {
+    const bool fails = !pictures_judge_;
+    std::set<std::string> aspects = names_in(before.looks);
+    aspects.merge(names_in(after.looks));
+    const std::vector<double> old_shape = value_in(before.measures, kShapeMeasure);
+    const std::vector<double> new_shape = value_in(after.measures, kShapeMeasure);
+    const double area = new_shape.empty() ? 0 : new_shape.front();
+    const auto holds = [&](std::string_view measure) {
+      return are_close(value_in(before.measures, measure), value_in(after.measures, measure),
+                       slack_, std::max(area, 1.0));
+    };
+
+    // Every other measure moves with the shape, and the placing with any material.
+    if (!holds(kShapeMeasure)) {
+      say(is_inside_out(old_shape, new_shape) ? "turned inside out" : "the shape changed", fails);
+    } else {
+      for (const auto& [name, numbers] : after.measures) {
+        if (holds(name) || (name == kPlacingMeasure && before.looks != after.looks)) continue;
+        const std::vector<double> old_numbers = value_in(before.measures, name);
+        const bool is_negated = name == kNormalsMeasure && !numbers.empty() &&
+                                !old_numbers.empty() &&
+                                std::abs(numbers.front() - old_numbers.front()) > 1.5 * area;
+        say(is_negated ? "the normals point the other way" : fmt::format("the {} changed", name),
+            fails);
+      }
+    }
+    for (const std::string& aspect : aspects) {
+      const std::string was = value_in(before.looks, aspect);
+      const std::string is = value_in(after.looks, aspect);
+      if (was == is) continue;
+      say(aspect + (was.empty() ? " is new" : is.empty() ? " is gone" : " changed"), fails);
+    }
+  }
+
+  /// The area is as it was, and the volume has changed its sign.
+  bool is_inside_out(Numbers before, Numbers after) const {
+    return before.size() > 1 && after.size() > 1 && std::abs(before[1]) > slack_ &&
+           are_close(before.first(2), std::array{after[0], -after[1]}, slack_, 1);
+  }
+
+  void compare_names(std::string_view kind, const std::set<std::string>& before,
+                     const std::set<std::string>& after) {
+    for (const std::string& name : before) {
+      if (!after.contains(name)) say(fmt::format("{}{} is gone", kind, name));
+    }
+    for (const std::string& name : after) {
+      if (!before.contains(name)) say(fmt::format("{}{} is new", kind, name));
+    }
+  }
+
+  void compare_fixtures(const ModelRecord& before, const ModelRecord& after, double unit) {
+    compare_names("", names_in(before.fixtures), names_in(after.fixtures));
+    for (const auto& [name, numbers] : after.fixtures) {
+      if (!before.fixtures.contains(name)) continue;
+      const Numbers was = before.fixtures.at(name);
+      const Numbers is = numbers;
+      if (was.size() != is.size() || is.size() < kFixtureSettingsStart ||
+          !are_close(was.subspan(kFixtureSettingsStart), is.subspan(kFixtureSettingsStart), slack_,
+                     0)) {
+        say(name + " changed");
+        continue;
+      }
+      const auto holds = [&](std::size_t begin, std::size_t end, double scale) {
+        return std::ranges::equal(
+            was.subspan(begin, end - begin), is.subspan(begin, end - begin),
+            [&](double a, double b) { return std::abs(a - b) <= slack_ * scale; });
+      };
+      if (!holds(0, kFixtureAxesStart, unit)) say(name + " moved");
+      if (!holds(kFixtureAxesStart, kFixtureSettingsStart, 1)) say(name + " turned");
+    }
+  }
+
+  void compare_clips(const ModelRecord& before, const ModelRecord& after) {
+    compare_names("clip ", names_in(before.clips), names_in(after.clips));
+    const bool is_exact = !pictures_judge_ && tolerance_ <= kRoundingTolerance;
+    const double steps = std::max(slack_ / 2, kLeastTravelTolerance) * PoseMark::kStepsPerSide;
+    const auto has_travelled = [&](const PoseMark& a, const PoseMark& b) {
+      return !std::ranges::equal(a.travel, b.travel,
+                                 [&](double x, double y) { return std::abs(x - y) <= steps; });
+    };
+    // Meshes that have changed at rest have changed in every frame, which need not be said again.
+    const bool digests_tell = is_exact && (before.geometry == after.geometry || !changes_.fails);
+
+    for (const auto& [name, marks] : after.clips) {
+      if (!before.clips.contains(name)) continue;
+      const std::vector<PoseMark>& old_marks = before.clips.at(name);
+      if (old_marks.size() != marks.size()) {
+        say(fmt::format("clip {} has {}, not {}", name, counted(marks.size(), "frame"),
+                        old_marks.size()));
+        continue;
+      }
+      std::vector<std::int64_t> frames;
+      for (std::int64_t frame = 0; frame < std::ssize(marks); ++frame) {
+        if (digests_tell ? old_marks[frame].digest != marks[frame].digest
+                         : has_travelled(old_marks[frame], marks[frame])) {
+          frames.push_back(frame);
+        }
+      }
+      if (!frames.empty()) say(fmt::format("clip {}, {}", name, frames_in_words(frames)));
+    }
+  }
+
+  double tolerance_;
+  double slack_;
+  bool pictures_judge_;
+  ContentChanges changes_;
+};
+
+}  // namespace
+
+bool forgives_pixels(const CompareOptions& options) {
+  return options.tolerance > 0 || options.edges || options.perceptual || options.max_pixels > 0 ||
+         options.max_ratio > 0 || !options.ignore.empty();
+}
+
+ContentChanges content_changes(const Record& before, const Record& after,
+                               const Tolerances& tolerances) {
+  return Comparer(tolerances).compare(before, after);
+}
+
+std::vector<std::int64_t> changed_frames(std::span<const FrameDigest> before,
+                                         std::span<const FrameDigest> after) {
+  std::vector<std::int64_t> frames;
+  for (std::int64_t frame = 0; frame < std::min(std::ssize(before), std::ssize(after)); ++frame) {
+    if (before[frame] != after[frame]) frames.push_back(frame);
+  }
+  return frames;
+}
+
+std::string frames_in_words(std::span<const std::int64_t> frames) {
+  constexpr int kMostRuns = 6;
+  std::string text = frames.size() == 1 ? "frame " : "frames ";
+  std::size_t next = 0;
+  for (int run = 0; run < kMostRuns && next < frames.size(); ++run) {
+    const std::size_t first = next++;
+    while (next < frames.size() && frames[next] == frames[next - 1] + 1) ++next;
+    text += fmt::format("{}{}", run > 0 ? ", " : "", frames[first]);
+    if (next > first + 1) text += fmt::format("–{}", frames[next - 1]);
+  }
+  if (next < frames.size()) text += fmt::format(" and {} more", frames.size() - next);
+  return text;
+}
+
+}  // namespace pinhole
