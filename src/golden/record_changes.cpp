@@ -96,10 +96,11 @@ class Comparer {
         is_small(after.max - before.max, tolerance_))
       return;
 
+    constexpr double kSameSize = 0.001;  // For the choice of words alone.
     const double ratio = largest(after.extent()) / longest;
-    const bool is_moved = is_small(after.extent() - before.extent(), slack_);
+    const bool is_moved = is_small(after.extent() - before.extent(), kSameSize);
     const bool is_scaled = !is_moved && ratio > 0 && std::isfinite(ratio) &&
-                           is_small(after.extent() / ratio - before.extent(), slack_);
+                           is_small(after.extent() / ratio - before.extent(), kSameSize);
     if (is_scaled) say(ratio_in_words(ratio), fails);
     if (is_moved && !is_small(after.center() - before.center(), tolerance_)) {
       glm::dvec3 shift = after.center() - before.center();

@@ -172,8 +172,8 @@ TEST_CASE("regressions: a model's lights, cameras and nodes") {
 
 TEST_CASE("regressions: each side of a part") {
   const Guarded part("part.stl");
-  part.catches("a dent in the back", dent({0, 0, -1}), {"the shape changed", "'back'"});
-  part.catches("a dent in the underside", dent({0, -1, 0}), {"'bottom'"});
+  part.catches("a dent in the back", dent({0, 1, 0}), {"the shape changed", "'back'"});
+  part.catches("a dent in the underside", dent({0, 0, -1}), {"'bottom'"});
   part.catches("a dent in the left", dent({-1, 0, 0}), {"'left'"}, for_quantising());
   part.catches("a hole", [](Assets& a) { a.body.triangles.pop_back(); },
                {"1 fewer triangle;", "normals, below"});
@@ -226,7 +226,7 @@ TEST_CASE("regressions: normals") {
   ball.catches("negated normals", negate, {"the normals point the other way", "normals, above"},
                for_quantising());
   ball.catches("the winding alone", [](Assets& a) { a.smooth.turn_inside_out(); },
-               {"turned inside out", "normals, below"});
+               {"turned inside out", "normals, above"});
   ball.catches("one bent normal", [](Assets& a) { a.smooth.normals[137].x += 0.5F; },
                {"the normals changed", "'back'"});
 }

@@ -139,11 +139,13 @@ class PartMeasurer {
     sums.rows[Sums::spread] += glm::dvec4(glm::dot(weights, shares), glm::dot(across, shares),
                                           glm::dot(across, shares_of(across)),
                                           (squares + glm::dot(sum, sum)) * (area / 12));
-    for (int k = 0; k < 3; ++k) add_attributes(corners[k], shares[k], sums);
+    // Without this factor, like changes on opposite faces of a box would cancel.
+    const double lean = 1 + facing / 2;
+    for (int k = 0; k < 3; ++k) add_attributes(corners[k], shares[k] * lean, sums);
     if (!mesh_.triangle_colors.empty()) {
-      sums.rows[Sums::colors] += (1.0 - as_vector(mesh_.triangle_colors[index])) * weight;
+      sums.rows[Sums::colors] += (1.0 - as_vector(mesh_.triangle_colors[index])) * (weight * lean);
     }
-    if (!mesh_.normals.empty()) add_normals(corners, area, weight, sums);
+    if (!mesh_.normals.empty()) add_normals(corners, area, weight * lean, sums);
   }
 
   /// Normals that are just their face's add nothing, so it does not matter if a file states them.
