@@ -141,7 +141,10 @@ void lower_limit(decltype(RLIMIT_CPU) resource, std::uint64_t most) {
 
 void confine(const Allowance& allowance, int kept_descriptor) {
   // The parent's handlers would act on the parent's files.
-  for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
+  for (int number = 1; number < NSIG; ++number) {
+    const bool was_ignored = std::signal(number, SIG_DFL) == SIG_IGN;
+    if (was_ignored && number != SIGXCPU) std::signal(number, SIG_IGN);
+  }
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);

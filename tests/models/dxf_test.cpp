@@ -105,6 +105,13 @@ TEST_CASE("DXF: polylines keep every side, and lie in their own plane") {
         Corners{{-1, 0, -2}, {-3, 4, -2}});
 }
 
+TEST_CASE("DXF: a spline of fit points is a curve through them") {
+  const Corners path = line_of("0 SPLINE 11 0 21 0 11 1 21 1 11 2 21 0 ");
+  REQUIRE(path.size() == 33);
+  CHECK(are_close({path[0], path[8], path[16], path[32]},
+                  {{0, 0, 0}, {0.5, 0.625, 0}, {1, 1, 0}, {2, 0, 0}}));
+}
+
 TEST_CASE("DXF: each way to write a quarter of the unit circle gives it") {
   for (const char* entity :
        {"0 ARC 40 1 50 360 51 90 ", "0 ELLIPSE 11 1 40 1 41 0 42 1.57079632679 ",

@@ -44,7 +44,7 @@ TEST_CASE("3MF: colours of objects, triangles and corners") {
   CHECK(only_mesh(gradient).colors == Buffer<Rgba8>{kRed, kGreen, kBlue});
   CHECK(colors_of(coloured({"pid='2' p1='0' p2='1' p3='2'"})) == Colors{kRed});
   CHECK_THROWS_WITH(coloured({"pid='3' p1='3'"}), doctest::Contains("property 3 is out of range"));
-  CHECK_THROWS_WITH(coloured({"pid='9' p1='0'"}), doctest::Contains("no group of properties 9"));
+  CHECK(warns(coloured({"pid='9' p1='0'"}), "no group of properties 9"));
 }
 
 TEST_CASE("3MF: composites mix in linear light") {

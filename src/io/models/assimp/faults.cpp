@@ -91,7 +91,8 @@ void check_is_whole(std::span<const std::uint8_t> bytes, std::string_view extens
   const bool is_text_fbx = extension == ".fbx" && !text.starts_with("Kaydara FBX Binary");
   if ((is_text_fbx && ends_within_block(text, ";")) ||
       (extension == ".md5mesh" && (ends_within_block(text, "//") || lacks_md5_meshes(text))) ||
-      (text.starts_with("ISO-10303-21") && text.rfind("END-ISO-10303-21") == text.npos)) {
+      (extension == ".ifc" && !text.starts_with("PK") &&
+       text.rfind("END-ISO-10303-21") == text.npos)) {
     fail("the file is truncated");
   }
 }

@@ -63,6 +63,21 @@ Channel joined_weights(const std::map<std::uint32_t, Channel>& shapes, std::vect
   return channel;
 }
 
+/// For each node, whether a mesh moves with it.
+std::vector<bool> carrying_nodes(const Rig& rig) {
+  std::vector<bool> carries(rig.nodes.size());
+  for (const Rig::Placement& placement : rig.placements) {
+    carries[placement.node] = true;
+    if (placement.skin == nullptr) continue;
+    for (const std::size_t joint : placement.skin->joints) carries[joint] = true;
+  }
+  for (std::size_t node = rig.nodes.size(); node-- > 0;) {
+    const std::optional<std::size_t> parent = rig.nodes[node].parent;
+    if (parent && carries[node]) carries[*parent] = true;
+  }
+  return carries;
+}
+
 class AnimationReader {
  public:
   AnimationReader(const Rig& rig, const ImportedScene& scene, const NodesByName& nodes,
@@ -176,10 +191,13 @@ std::vector<MorphTarget> targets_of(const ImportedMesh& mesh) {
 
 void add_animations(Rig& rig, const ImportedScene& scene, const NodesByName& nodes,
                     References& references) {
+  const std::vector<bool> carries = carrying_nodes(rig);
   for (const ImportedAnimation& source : scene.animations) {
     std::vector<Channel> channels = AnimationReader(rig, scene, nodes, references).read(source);
-    // Exporters write an empty take, or one that only holds a pose, for a model that is still.
-    const auto moves = [](const Channel& channel) { return channel.times.back() > 0; };
+    // A model that is still may have a take that only holds a pose, or moves a camera.
+    const auto moves = [&](const Channel& channel) {
+      return carries[channel.node] && channel.times.back() > 0;
+    };
     if (std::ranges::none_of(channels, moves)) continue;
     for (const Channel& channel : channels) {
       Rig::Node& node = rig.nodes[channel.node];

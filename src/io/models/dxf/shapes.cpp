@@ -62,10 +62,27 @@ Path bulged(const Path& corners, const std::vector<double>& bulges, bool is_clos
   return path;
 }
 
-/// By de Boor's algorithm. Without control points, straight through the points that it fits.
+/// A Catmull-Rom curve, which is close to the one that a CAD program would fit.
+Path through(const Path& points) {
+  Path path(points.begin(), points.begin() + (points.empty() ? 0 : 1));
+  for (std::size_t k = 1; k < points.size(); ++k) {
+    const glm::dvec3 chord = points[k] - points[k - 1];
+    const glm::dvec3 leaving = k > 1 ? (points[k] - points[k - 2]) / 2.0 : chord;
+    const glm::dvec3 arriving =
+        k + 1 < points.size() ? (points[k + 1] - points[k - 1]) / 2.0 : chord;
+    for (int step = 1; step <= kStepsPerSplineSpan; ++step) {
+      const double t = static_cast<double>(step) / kStepsPerSplineSpan;
+      path.push_back(points[k - 1] + chord * (t * t * (3 - 2 * t)) +
+                     (leaving * (1 - t) - arriving * t) * (t * (1 - t)));
+    }
+  }
+  return path;
+}
+
+/// By de Boor's algorithm, unless it has only the points that it passes through.
 Path spline(const DxfRecord& entity) {
   const Path controls = entity.points(10);
-  if (controls.empty()) return entity.points(11);
+  if (controls.empty()) return through(entity.points(11));
   const int degree = entity.integer(71, 3);
   const std::vector<double> knots = entity.numbers(40);
   std::vector<double> weights = entity.numbers(41);

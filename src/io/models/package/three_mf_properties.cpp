@@ -198,7 +198,13 @@ void PropertyGroups::add_layer(const Layer& layer, Coat coat, std::vector<Coat>&
 void PropertyGroups::find_coats(const Properties& properties, const Coat& beneath,
                                 std::vector<Coat>& coats) const {
   coats.clear();
-  const Group& top = group(properties.group);
+  const auto found = groups_.find(properties.group);
+  if (found == groups_.end()) {
+    references_.warn(
+        fmt::format("there is no group of properties {}: drawing without it", properties.group));
+    return coats.push_back(beneath);
+  }
+  const Group& top = found->second;
   if (top.kind != Kind::layers) {
     return add_lowest(top, coat_of(top, properties.indices), beneath, coats);
   }

@@ -74,6 +74,10 @@ double to_number(std::string_view text, std::string_view what, double otherwise)
 }
 
 std::uint32_t to_index(std::string_view text, std::string_view what) {
+  // Most of a large file is plain indices.
+  std::int32_t plain = -1;
+  const char* const end = text.data() + text.size();
+  if (std::from_chars(text.data(), end, plain).ptr == end && plain >= 0) return plain;
   const double value = try_number(text).value_or(-1);
   if (value < 0 || value > INT32_MAX || value != static_cast<std::int32_t>(value)) {
     fail_on(text, what, "a whole number from 0");
