@@ -72,6 +72,8 @@ TEST_CASE("diff never calls bad input the same") {
   check_error(folder, "a.png a.png --ignore 0,0,20,10", "whole image");
   check_error(folder, "a.png a.png --include-aa", "--perceptual");
   check_error(folder, "a.png a.png --report a.png", ".html");
+  check_error(folder, "a.png a.png --markdown a.png", ".md");
+  check_error(folder, "a.png a.png --markdown -", "not a stream");
   check_error(folder, "link.png link.png -o ./a.png", "a.png");
   CHECK(read_text(folder / "a.png") == good);
 }

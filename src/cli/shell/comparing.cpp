@@ -45,6 +45,9 @@ Option markdown_option(fs::path& path) {
             const std::string extension = extension_of(value);
             const bool is_text = extension.empty() || extension == ".md" ||
                                  extension == ".markdown" || extension == ".txt";
+            if (value == "-" || (extension.empty() && fs::is_symlink(value))) {
+              fail("expected a file, not a stream or a link such as '{}'", value);
+            }
             if (value.empty() || !is_text) {
               fail("expected a name that ends in .md or .txt, or has no extension, not '{}'",
                    value);

@@ -12,6 +12,16 @@ let current;
 /** Whether that was chosen, as against being the first. */
 let isChosen = false;
 
+/**
+ * Made when first needed, so that a page of a thousand failures opens at once.
+ * @param {HTMLElement|undefined} section @returns {Viewer|undefined}
+ */
+function viewerOf(section) {
+  const element = section?.querySelector(".viewer");
+  if (element && !viewers.has(section)) viewers.set(section, new Viewer(element, loupe));
+  return viewers.get(section);
+}
+
 /** @param {HTMLElement|undefined} section */
 function setCurrent(section) {
   if (section === current) return;
@@ -31,6 +41,9 @@ function goTo(section) {
   setCurrent(section);
   isChosen = true;
   if (location.hash !== `#${section.id}`) location.replace(`#${section.id}`);
+  // Its neighbours take their final heights first, so that it stays where it is put.
+  const place = sections.indexOf(section);
+  sections.slice(Math.max(place - 3, 0), place + 4).filter(each => !each.hidden).forEach(viewerOf);
   section.scrollIntoView();
 }
 
@@ -53,12 +66,6 @@ function followScroll() {
   isChosen = true;
 }
 
-function layOut() {
-  for (const viewer of viewers.values()) viewer.measure();
-  for (const viewer of viewers.values()) viewer.rescale();
-  for (const viewer of viewers.values()) viewer.followPane(viewer.pane);
-}
-
 /** Keeps the names that have every word of the text. @param {string} text */
 function applyFilter(text) {
   const words = text.toLowerCase().split(/\s+/);
@@ -72,7 +79,7 @@ function applyFilter(text) {
   if (passes.length > 0) document.getElementById("passes").open = text !== "";
   setCurrent(sections.find(section => !section.hidden));
   isChosen = false;
-  layOut();
+  scrollTo(0, Math.min(scrollY, document.querySelector("main").offsetTop));
 }
 
 /** @param {HTMLElement} code */
@@ -96,7 +103,7 @@ function onKey(event) {
     if (event.key === "Enter") goTo(current);
     return;
   }
-  const viewer = viewers.get(current);
+  const viewer = viewerOf(current);
   const action = {
     "j": () => stepSection(1),
     "k": () => stepSection(-1),
@@ -128,8 +135,10 @@ document.querySelectorAll(".accept code").forEach(addCopyButton);
 // Images are read as they come near the screen, and forgotten when they leave it.
 const nearScreen = new IntersectionObserver(sightings => {
   for (const {target, isIntersecting} of sightings) {
-    if (isIntersecting) viewers.get(target).markChanges();
-    else viewers.get(target).decoded.clear();
+    const viewer = isIntersecting ? viewerOf(target) : viewers.get(target);
+    target.classList.toggle("near", isIntersecting);
+    if (isIntersecting) viewer?.refit().markChanges();
+    else viewer?.decoded.clear();
   }
 }, {rootMargin: "50% 0px"});
 for (const section of sections) {
@@ -137,9 +146,6 @@ for (const section of sections) {
     setCurrent(section);
     isChosen = true;
   });
-  const element = section.querySelector(".viewer");
-  if (!element) continue;
-  viewers.set(section, new Viewer(element, loupe));
   nearScreen.observe(section);
 }
 
@@ -148,9 +154,9 @@ history.scrollRestoration = "manual";  // A reload goes where the address says.
 addEventListener("hashchange", followLink);
 addEventListener("keydown", onKey);
 addEventListener("scroll", followScroll, {passive: true});
-addEventListener("resize", layOut);
-// The second time allows for the scroll bar that the first may have brought.
-layOut();
-layOut();
+addEventListener("resize", () => {
+  for (const section of document.querySelectorAll("section.near")) viewers.get(section)?.refit();
+});
+document.body.classList.add("scripted");
 setCurrent(sections[0]);
 followLink();

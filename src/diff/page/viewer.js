@@ -44,6 +44,7 @@ class Viewer {
     this.buildPanes();
     this.buildTools();
     for (const pane of element.querySelectorAll(".pane")) this.listenTo(pane);
+    this.refit();
   }
 
   buildPanes() {
@@ -133,14 +134,6 @@ class Viewer {
     return this.decoded.get(role);
   }
 
-  /** Only reads the layout, so that a page of many viewers is laid out once. */
-  measure() {
-    const pane = this.pane;
-    const width = pane.closest("figure").getBoundingClientRect().width;
-    if (width === 0) return;
-    this.room = {width: Math.floor(width), height: Math.floor(parseFloat(getComputedStyle(pane).maxHeight))};
-  }
-
   /** @returns {number} The scale that shows everything; of a long strip, its whole breadth. */
   get fit() {
     const scales = [this.room.width / this.width, this.room.height / this.height];
@@ -150,11 +143,17 @@ class Viewer {
     return isStrip ? breadth : whole;
   }
 
-  rescale() {
+  /** Sets the scale for the room that there is now. @returns {Viewer} */
+  refit() {
+    const pane = this.pane;
+    this.room = {width: Math.floor(pane.closest("figure").getBoundingClientRect().width),
+                 height: Math.floor(parseFloat(getComputedStyle(pane).maxHeight))};
     this.scale = this.zoom || this.fit;
     setVariables(this.element, {scale: this.scale});
     this.element.classList.toggle("enlarged", this.scale >= 1);
     this.element.classList.toggle("wide", this.scale * this.width > this.room.width + 1);
+    this.followPane(pane);
+    return this;
   }
 
   /** @returns {{x: number, y: number}} The place in the images that is in the middle of a pane. */
@@ -166,8 +165,7 @@ class Viewer {
 
   /** @param {{x: number, y: number}} centre */
   show(centre) {
-    this.measure();
-    this.rescale();
+    this.refit();
     const pane = this.pane;
     pane.scrollTo(centre.x * this.scale - pane.clientWidth / 2,
                   centre.y * this.scale - pane.clientHeight / 2);

@@ -85,6 +85,10 @@ Header read_header(std::span<const std::uint8_t> file) {
   }
   check_kind(header);
   header.masks = read_masks(in, header, header_bytes);
+  if (std::ranges::any_of(header.masks,
+                          [](std::uint32_t mask) { return std::popcount(mask) > 8; })) {
+    fail("cannot read a BMP with more than 8 bits a channel");
+  }
   const std::size_t palette_at = kFileHeaderBytes + header_bytes;
   if (header.pixels_at < palette_at) fail("corrupt BMP: its pixels begin within its header");
   if (header.depth > 8) return header;
