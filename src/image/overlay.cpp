@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <vector>
 
 #include "base/parallel.hpp"
@@ -10,6 +11,8 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "image/overlay.cpp"
 #include <hwy/foreach_target.h>
+
+#include <hwy/cache_control.h>
 
 #include "simd/vec4-inl.h"
 
@@ -50,62 +53,95 @@ HWY_INLINE Ints over_translucent(Ints colors, Ints alphas, Ints under) {
   return pack_levels(mixed);
 }
 
-/// Replaces the first `count` pixels of the rest of a row, and maybe some more, by
-/// `blend(x, pixels)`.
-template <class Blend>
-HWY_INLINE void blend_row(std::span<Rgba8> rest_of_row, int count, const Blend& blend) {
-  for (int x = 0; x < count; x += kLanes) {
-    const std::span<Rgba8> pixels = rest_of_row.subspan(x);
-    if (HWY_LIKELY(pixels.size() >= kLanes)) {
-      const Ints blended = blend(x, load_words(pixels.data()));
-      hwy::CopyBytes<sizeof blended>(&blended, pixels.data());
-    } else {
-      std::array<Rgba8, kLanes> last{};
-      std::ranges::copy(pixels, last.begin());
-      const Ints blended = blend(x, load_words(last.data()));
-      hwy::CopyBytes<sizeof blended>(&blended, last.data());
-      std::copy_n(last.begin(), pixels.size(), pixels.begin());
+template <Channels Under>
+HWY_INLINE Ints over(Ints colors, Ints alphas, Ints under) {
+  if constexpr (Under == Channels::rgb) return over_opaque(colors, alphas, under);
+  return over_translucent(colors, alphas, under);
+}
+
+constexpr hn::Repartition<std::uint8_t, decltype(kInts)> kBytes;
+
+/// Of the `count` pixels that are left in a row, as many as a vector holds.
+HWY_INLINE Ints load_pixels(const Rgba8* pixels, int count) {
+  if (HWY_LIKELY(count >= kLanes)) {
+    return hn::BitCast(kInts, hn::LoadU(kBytes, reinterpret_cast<const std::uint8_t*>(pixels)));
+  }
+  std::array<Rgba8, kLanes> last{};
+  std::copy_n(pixels, count, last.begin());
+  return load_words(last.data());
+}
+
+HWY_INLINE void store_pixels(Ints colors, Rgba8* pixels, int count) {
+  if (HWY_LIKELY(count >= kLanes)) {
+    return hn::StoreU(hn::BitCast(kBytes, colors), kBytes, reinterpret_cast<std::uint8_t*>(pixels));
+  }
+  Lanes<std::int32_t> last;
+  last.set(colors);
+  std::memcpy(pixels, last.values.data(), count * sizeof(Rgba8));
+}
+
+constexpr int kPixelsPerLine = 16;
+
+/// A column of vectors.
+template <Channels Under>
+HWY_INLINE void stamp_column(const std::uint8_t* levels, std::ptrdiff_t stride, Rgba8 color,
+                             Rgba8* pixels, std::ptrdiff_t width, int count, int rows) {
+  const hn::Rebind<std::uint8_t, decltype(kInts)> narrow;
+  const Ints colors = ints(std::bit_cast<std::int32_t>(color));
+  for (int row = 0; row < rows; ++row) {
+    Ints alphas = hn::PromoteTo(kInts, hn::LoadU(narrow, levels + row * stride));
+    if (color.a != 255) {
+      alphas = hn::BitCast(kInts,
+                           divide_by_255(hn::BitCast(kHalves, alphas) * hn::Set(kHalves, color.a)));
     }
+    Rgba8* const place = pixels + row * width;
+    store_pixels(over<Under>(colors, alphas, load_pixels(place, count)), place, count);
   }
 }
 
-HWY_INLINE Ints over(Ints colors, Ints alphas, Ints under, bool is_opaque) {
-  return is_opaque ? over_opaque(colors, alphas, under) : over_translucent(colors, alphas, under);
-}
-
+template <Channels Under>
 void stamp_rows(std::span<const Stamp> stamps, int top, int bottom, Image& image) {
-  const bool is_opaque = image.channels() == Channels::rgb;
-  for (const Stamp& stamp : stamps) {
-    const int left = std::max(stamp.corner.x, 0);
-    const int count = std::min(stamp.corner.x + stamp.size.x, image.width()) - left;
-    if (count <= 0) continue;
-    const Ints color = ints(std::bit_cast<std::int32_t>(stamp.color));
-    const std::uint8_t opacity = stamp.color.a;
+  const int width = image.width();
+  // Reading dense bands in order is far quicker than missing the cache on each row of each stamp.
+  if (std::ssize(stamps) * kPixelsPerLine > width) {
+    const std::span<const Rgba8> band(image.row(top).data(),
+                                      std::size_t{1} * width * (bottom - top));
+    for (std::size_t at = 0; at < band.size(); at += kPixelsPerLine) hwy::Prefetch(&band[at]);
+  }
+  for (const Stamp stamp : stamps) {
+    const int first = std::max(stamp.corner.y, top);
+    const int rows = std::min(stamp.corner.y + stamp.size.y, bottom) - first;
+    if (rows <= 0) continue;
     const std::ptrdiff_t stride = stamp.size.x + Stamp::kPadding;
-    const int end = std::min(stamp.corner.y + stamp.size.y, bottom);
-    for (int y = std::max(stamp.corner.y, top); y < end; ++y) {
-      const std::uint8_t* const levels =
-          stamp.levels + (y - stamp.corner.y) * stride + (left - stamp.corner.x);
-      blend_row(image.row(y).subspan(left), count, [&](int x, Ints under) HWY_ATTR {
-        const hn::Rebind<std::uint8_t, decltype(kInts)> bytes;
-        Ints alphas = hn::PromoteTo(kInts, hn::LoadU(bytes, levels + x));
-        if (opacity != 255) {
-          alphas = hn::BitCast(
-              kInts, divide_by_255(hn::BitCast(kHalves, alphas) * hn::Set(kHalves, opacity)));
-        }
-        return over(color, alphas, under, is_opaque);
-      });
+    const std::uint8_t* const levels = stamp.levels + (first - stamp.corner.y) * stride;
+    const int right = std::min(stamp.corner.x + stamp.size.x, width);
+    for (int x = std::max(stamp.corner.x, 0); x < right; x += kLanes) {
+      const auto column = [&](int count) HWY_ATTR {
+        stamp_column<Under>(levels + (x - stamp.corner.x), stride, stamp.color, &image.at(x, first),
+                            width, count, rows);
+      };
+      // A constant count spares the loop its tests for the image's edge.
+      width - x >= kLanes ? column(kLanes) : column(width - x);
     }
   }
 }
 
-void overlay_row(std::span<const Rgba8> colors, std::span<Rgba8> pixels, bool is_opaque) {
-  blend_row(pixels, static_cast<int>(pixels.size()), [&](int x, Ints under) HWY_ATTR {
-    std::array<Rgba8, kLanes> some{};
-    std::copy_n(&colors[x], std::min<std::size_t>(kLanes, colors.size() - x), some.begin());
-    const Ints top = load_words(some.data());
-    return over(top, top_bits<8>(top), under, is_opaque);
-  });
+void stamp_band(std::span<const Stamp> stamps, int top, int bottom, Image& image) {
+  if (image.channels() == Channels::rgb)
+    return stamp_rows<Channels::rgb>(stamps, top, bottom, image);
+  stamp_rows<Channels::rgba>(stamps, top, bottom, image);
+}
+
+void overlay_row(std::span<const Rgba8> colors, std::span<Rgba8> pixels, Channels channels) {
+  const auto width = static_cast<int>(pixels.size());
+  for (int x = 0; x < width; x += kLanes) {
+    const Ints top = load_pixels(&colors[x], width - x);
+    const Ints alphas = top_bits<8>(top);
+    const Ints under = load_pixels(&pixels[x], width - x);
+    store_pixels(channels == Channels::rgb ? over_opaque(top, alphas, under)
+                                           : over_translucent(top, alphas, under),
+                 &pixels[x], width - x);
+  }
 }
 
 }  // namespace
@@ -116,22 +152,26 @@ HWY_AFTER_NAMESPACE();
 namespace pinhole {
 
 void overlay_stamps(std::span<const Stamp> stamps, Simd simd, Image& image) {
-  const auto stamp_rows_kernel = PINHOLE_KERNEL(simd, stamp_rows);
+  const auto kernel = PINHOLE_KERNEL(simd, stamp_band);
   constexpr std::size_t kFewStamps = 512;
-  if (stamps.size() <= kFewStamps) return stamp_rows_kernel(stamps, 0, image.height(), image);
+  if (stamps.size() <= kFewStamps) return kernel(stamps, 0, image.height(), image);
 
   // A band of rows is one thread's, and stays in its cache.
-  constexpr int kBandHeight = 64;
-  std::vector<std::vector<Stamp>> bands((image.height() + kBandHeight - 1) / kBandHeight);
-  for (const Stamp& stamp : stamps) {
-    const int end = std::min(stamp.corner.y + stamp.size.y, image.height());
-    for (int band = std::max(stamp.corner.y, 0) / kBandHeight; band * kBandHeight < end; ++band) {
-      bands[band].push_back(stamp);
+  constexpr int kBandHeight = 32;
+  std::vector<std::vector<std::uint32_t>> bands((image.height() + kBandHeight - 1) / kBandHeight);
+  for (std::uint32_t index = 0; index < stamps.size(); ++index) {
+    const int top = stamps[index].corner.y;
+    const int end = std::min(top + stamps[index].size.y, image.height());
+    for (int band = std::max(top, 0) / kBandHeight; band * kBandHeight < end; ++band) {
+      bands[band].push_back(index);
     }
   }
   parallel_ranges(bands.size(), 1, [&](std::size_t band, std::size_t /*end*/) {
+    std::vector<Stamp> own(bands[band].size());
+    for (std::size_t k = 0; k < own.size(); ++k) own[k] = stamps[bands[band][k]];
     const int top = static_cast<int>(band) * kBandHeight;
-    stamp_rows_kernel(bands[band], top, std::min(top + kBandHeight, image.height()), image);
+    const int bottom = std::min(top + kBandHeight, image.height());
+    kernel(own, top, bottom, image);
   });
 }
 
@@ -148,7 +188,7 @@ void overlay_image(const Image& over, glm::ivec2 corner, Simd simd, Image& image
     if (over.channels() == Channels::rgb) {
       std::ranges::copy(colors, pixels.begin());
     } else {
-      PINHOLE_KERNEL(simd, overlay_row)(colors, pixels, image.channels() == Channels::rgb);
+      PINHOLE_KERNEL(simd, overlay_row)(colors, pixels, image.channels());
     }
   }
 }

@@ -1,5 +1,6 @@
 #include "text/text_painter.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <glm/common.hpp>
@@ -23,6 +24,9 @@ double snapped_baseline(double y) {
 
 bool TextPainter::paint(std::span<const PlacedText> texts, Image& image) {
   stamps_.clear();
+  std::size_t bytes = 0;
+  for (const PlacedText& text : texts) bytes += text.text.size();
+  stamps_.reserve(std::min(bytes, kMostStamps));
   bool inked = false;
   for (const PlacedText& text : texts) {
     layout_.set(text.text, text.style);
