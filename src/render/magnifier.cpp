@@ -172,7 +172,7 @@ class Magnifier {
     const DrawList& list = *frame.list;
     const double room = factor_ / std::sqrt(list.samples);
     if (room < kLeastRoom) return;
-    const double radius = std::max(1.0, room / 7);
+    const double radius = std::max(1.0, std::min(factor_ / 7.0, room / 5));
     const double ring = std::max(0.5, radius / 4);
     const auto discs_at = [&](glm::dvec2 centre) {
       return std::array{Disc(centre, radius + 2 * ring), Disc(centre, radius + ring),

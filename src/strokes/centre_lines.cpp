@@ -11,7 +11,10 @@ namespace {
 /// A piece has one colour, so a segment between two is cut where it has changed by this much.
 constexpr int kLevelsPerPiece = 6;
 
-int colour_distance(Rgba8 first, Rgba8 second) {
+/// In pixels. The ends of a shorter piece might round to one point.
+constexpr double kLeastLength = 1e-6;
+
+int color_distance(Rgba8 first, Rgba8 second) {
   return std::max({std::abs(first.r - second.r), std::abs(first.g - second.g),
                    std::abs(first.b - second.b), std::abs(first.a - second.a)});
 }
@@ -30,7 +33,7 @@ class Recorder final : public PathFollower {
     const double from = std::max(segment.begin(), -reach);
     const double to = std::min(segment.end(), reach);
     if (from != segment.begin()) lift();
-    if (from < to) add_pieces(segment, from, to);
+    if (to - from > kLeastLength) add_pieces(segment, from, to);
     cursor_ = job_.dashes.advance(cursor_, segment.end() - segment.begin());
     if (to != segment.end() || !goes_on) lift();
   }
@@ -50,7 +53,7 @@ class Recorder final : public PathFollower {
   void add_pieces(const Segment& segment, double from, double to) {
     const Ink first = segment.ink_at(from);
     const Ink last = segment.ink_at(to);
-    const int count = 1 + std::min(colour_distance(first.color, last.color) / kLevelsPerPiece,
+    const int count = 1 + std::min(color_distance(first.color, last.color) / kLevelsPerPiece,
                                    static_cast<int>((to - from) / 2));
     glm::dvec3 start(first.origin, first.depth);
     const double step = (to - from) / count;

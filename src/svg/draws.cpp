@@ -29,6 +29,16 @@ bool is_over_everything(const Draw& draw, const Stroke& stroke) {
   return stroke.hidden == Hidden::show || draw.depth_test == DepthTest::always;
 }
 
+/// Lines over everything, which only a later face that ignores depth can cover.
+void write_raised(CentreLines lines, const Stroke& stroke, std::uint32_t draw,
+                  const Occluders& occluders, std::string& out) {
+  for (CentreLines::Piece& piece : lines.pieces) piece.from.z = piece.to.z = kOverEverything;
+  for (CentreLines::Head& head : lines.heads) head.depth = kOverEverything;
+  const LineParts parts = divide_lines(lines, stroke, draw, occluders);
+  write_stroke(parts.veiled, stroke, out);
+  write_stroke(parts.clear, stroke, out);
+}
+
 class DrawsWriter {
  public:
   DrawsWriter(const DrawList& list, std::string& out)
@@ -147,7 +157,7 @@ class DrawsWriter {
       }
       write_all_points(draw);
     }
-    if (!is_canvas_) write_what_ignores_depth();
+    if (!is_canvas_) write_what_ignores_depth(Occluders(frame_, {}));
   }
 
   void write_by_depth(bool hides_seams) {
@@ -179,7 +189,7 @@ class DrawsWriter {
     write_translucent_fills(faces_, occluders, out_);
     write_layer(clear);
     out_ += hidden_lines;
-    write_what_ignores_depth();
+    write_what_ignores_depth(occluders);
   }
 
   /// What lies behind the translucent faces, or what does not.
@@ -199,10 +209,11 @@ class DrawsWriter {
     write_points(layer.points, false, out_);
   }
 
-  void write_what_ignores_depth() {
-    for (const Draw& draw : list_.draws) {
+  void write_what_ignores_depth(const Occluders& occluders) {
+    for (std::uint32_t index = 0; index < list_.draws.size(); ++index) {
+      const Draw& draw = list_.draws[index];
       if (draw.stroke && is_over_everything(draw, *draw.stroke)) {
-        write_stroke(lines_of(draw, *draw.stroke), *draw.stroke, out_);
+        write_raised(lines_of(draw, *draw.stroke), *draw.stroke, index, occluders, out_);
       }
       if (draw.depth_test == DepthTest::always) write_all_points(draw);
     }
@@ -215,7 +226,7 @@ class DrawsWriter {
     const Stroke dashed = stroke_where_hidden(*draw.stroke, list_.pixel_scale);
     CentreLines hidden = divide_lines(lines_of(draw, dashed), dashed, index, occluders).hidden;
     if (draw.stroke->dash.empty()) drop_doubled_lines(hidden, visible);
-    write_stroke(hidden, dashed, out);
+    write_raised(std::move(hidden), dashed, index, occluders, out);
   }
 
   void write_all_points(const Draw& draw) {

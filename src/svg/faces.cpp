@@ -6,6 +6,7 @@
 #include "raster/screen_triangles.hpp"
 #include "svg/box_tree.hpp"
 #include "svg/face_color.hpp"
+#include "svg/occluders.hpp"
 
 namespace pinhole::svg {
 namespace {
@@ -168,6 +169,7 @@ std::vector<Face> screen_faces(const Frame& frame) {
   for (std::uint32_t draw = 0; draw < frame.list->draws.size(); ++draw) {
     if (frame.sources[draw].faces != DrawSources::kNoFaces) collector.add_draw(draw);
   }
+  remove_replaced_parts(frame, collector.faces);
   return std::move(collector.faces);
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
+#include <utility>
 
 namespace pinhole::svg {
 namespace {
@@ -119,12 +121,17 @@ std::vector<Cutter> Occluders::in_front_of(
         rounding_of(back.corners[0].z) + kOverhang * (steepness(front) + steepness(back));
     const double margin = wins_tie(front.draw, back.draw, index > face) ? noise : -noise;
     double lead = margin + sunk - sinking(*frame_, front);
-    // A face that ignores depth covers those before it, and a translucent one covers all others.
+    // A face that ignores depth covers opaque ones before it, and a translucent one covers all
+    // others.
     const auto rank = [&](const Face& one, std::uint32_t at) {
       return std::pair(ignores_depth(one) && !one.is_opaque(), at);
     };
     const bool comes_after = rank(front, index) > rank(back, face);
-    if (ignores_depth(comes_after ? front : back)) lead = comes_after ? kNearest : -kNearest;
+    const Face& upper = comes_after ? front : back;
+    const Face& lower = comes_after ? back : front;
+    if (ignores_depth(upper) && (lower.is_opaque() || !upper.is_opaque())) {
+      lead = comes_after ? kNearest : -kNearest;
+    }
     const glm::dvec3 origin = back.corners[0];
     const Cutter cutter(front, {origin, front.depth_per_pixel - back.depth_per_pixel,
                                 front.depth_at(origin) + lead - origin.z});
@@ -132,6 +139,34 @@ std::vector<Cutter> Occluders::in_front_of(
     return cutters.size() < most;
   });
   return cutters;
+}
+
+void remove_replaced_parts(const Frame& frame, std::vector<Face>& faces) {
+  const auto replaces = [&](const Face& face) {
+    return face.is_opaque() && frame.list->draws[face.draw].depth_test == DepthTest::always;
+  };
+  if (std::ranges::none_of(faces, replaces)) return;
+  const Occluders occluders(frame, faces);
+  std::vector<Face> kept;
+  for (std::uint32_t index = 0; index < faces.size(); ++index) {
+    const Face& face = faces[index];
+    const std::vector<Cutter> cutters = occluders.in_front_of(
+        index, std::numeric_limits<std::size_t>::max(), [&](std::uint32_t other) {
+          return face.is_opaque() && other > index && replaces(faces[other]);
+        });
+    subtract(polygon_of(face), cutters, [&](const Polygon& part) {
+      const auto corner = [&](std::size_t k) {
+        return glm::dvec3(part[k], face.depth_at(part[k]));
+      };
+      for (std::size_t k = 2; k < part.size(); ++k) {
+        if (wedge(part[k - 1] - part[0], part[k] - part[0]) <= 0) continue;
+        kept.push_back(face);
+        kept.back().corners = {corner(0), corner(k - 1), corner(k)};
+      }
+      return true;
+    });
+  }
+  faces = std::move(kept);
 }
 
 }  // namespace pinhole::svg

@@ -39,4 +39,7 @@ class Occluders {
   BoxTree tree_;
 };
 
+/// Takes from opaque faces what later ones that ignore depth replace, so that it hides nothing.
+void remove_replaced_parts(const Frame& frame, std::vector<Face>& faces);
+
 }  // namespace pinhole::svg

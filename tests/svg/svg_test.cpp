@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <glm/ext/matrix_transform.hpp>
 
@@ -8,6 +9,7 @@
 #include "io/svg/svg_file.hpp"
 #include "pinhole/figure.hpp"
 #include "pinhole/image_io.hpp"
+#include "render/frame_renderer.hpp"
 #include "support/draw_lists.hpp"
 #include "support/program.hpp"
 
@@ -134,6 +136,37 @@ TEST_CASE("users' text stays text in an SVG" * needs_program("rsvg-convert")) {
   CHECK(contains(svg, ">&lt;/text&gt;&lt;script&gt;a &amp; b  θ\uFFFD\uFFFD</text>"));
   CHECK(contains(svg, ">]]&gt;</text>"));
   CHECK(share_off(svg, Image(list.size, Channels::rgb, {255, 255, 255, 255}), 96) > 0.005);
+}
+
+TEST_CASE("random tangles are the same figures as SVGs" * needs_program("rsvg-convert")) {
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+    INFO("seed ", seed);
+    Random random(seed);
+    DrawList list = perspective_space({400, 300}, 16, 0.5, 20);
+    list.lighting.lamps.push_back({});
+    for (int k = 0; k < 5; ++k) {
+      MeshData mesh{.triangles = {{0, 1, 2}, {2, 1, 3}}};
+      // Some corners lie behind the camera, or beyond the far plane.
+      for (int corner = 0; corner < 4; ++corner) {
+        const double reach = random.chance(0.1) ? 30 : 2;
+        mesh.positions.emplace_back(random.real(-reach, reach), random.real(-reach, reach),
+                                    random.real(-reach, reach) - 3);
+      }
+      mesh.lines.add(std::array<VertexIndex, 3>{0, 3, 1});
+      const auto level = [&] { return static_cast<float>(random.real(0, 1)); };
+      Draw& draw = add_draw(list, std::move(mesh), {level(), level(), level(), k == 2 ? 0.6F : 1});
+      draw.surface.shading = k % 2 == 0 ? Shading::flat : Shading::unlit;
+      if (k == 3 && seed % 2 == 0) draw.depth_test = DepthTest::always;
+      if (k == 0) continue;
+      draw.stroke = Stroke{.color = {level(), 0, level(), 1},
+                           .hidden = static_cast<Hidden>((seed + k) % 4),
+                           .arrow = Arrow::end,
+                           .width = random.real(0.5, 2)};
+    }
+    Image expected;
+    FrameRenderer().render(list, expected);
+    CHECK(share_off(encode_svg(list, best_simd()), expected, 96) <= 0.004);
+  }
 }
 
 TEST_CASE("an SVG grows no faster than its edges, and is the same on any number of threads") {
