@@ -40,6 +40,9 @@ TEST_CASE("a magnified picture shows pixels, samples' owners and the edges in si
   const std::string stripes(kStripes);
   check_stripes(render_magnified(parse_scene(R"({"size": [6, 4], )" + stripes + "}"),
                                  {64, Crop{1, 2, 3, 1}}));
+  check_stripes(render_magnified(
+      parse_scene(R"({"size": [20, 9], "panels": [{"rect": [10, 3, 6, 4], )" + stripes + "}]}"),
+      {64, Crop{11, 5, 3, 1}}));
 }
 
 TEST_CASE("magnifying once is a plain crop, and impossible requests are refused") {
@@ -51,6 +54,11 @@ TEST_CASE("magnifying once is a plain crop, and impossible requests are refused"
   CHECK_THROWS_AS(render_magnified(scene, {41}), Error);
   CHECK_THROWS_AS(render_magnified(scene, {2, Crop{399, 0, 2, 2}}), Error);
   CHECK_THROWS_AS(render_magnified(scene, {2, Crop{1, 1, 2147483647, 2}}), Error);
+}
+
+TEST_CASE("the figure of the fill rule matches its golden") {
+  const Image image = render_magnified(load_scene(source_path("scenes/samples.json")), {40});
+  CHECK(count_differences(image, load_image(source_path("docs/images/samples.png"))) == 0);
 }
 
 }  // namespace pinhole::test
