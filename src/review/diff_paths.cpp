@@ -102,7 +102,8 @@ bool should_update(const Pair& pair, const Finding& finding) {
 
 Finding settle_pair(const Pair& pair, const DiffRequest& request, const RunOptions& run) {
   const fs::path golden = golden_path(pair, request);
-  const PairOptions options = request.options_for ? request.options_for(golden) : request.options;
+  PairOptions options = request.options_for ? request.options_for(golden) : request.options;
+  options.flip_y = options.flip_y && pair.kind == PairKind::images;
   Finding finding = compare_pair(pair, options, request, run);
   if (request.update && should_update(pair, finding)) {
     update_golden_image(golden, pair.files[1], options);

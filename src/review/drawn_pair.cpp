@@ -6,12 +6,13 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "batch/painter.hpp"
+#include "batch/reporting.hpp"
+#include "golden/frame_digests.hpp"
+#include "golden/judging.hpp"
+#include "golden/record_changes.hpp"
 
 namespace pinhole {
 namespace {
-
-/// How long a scene that moves but has no duration is watched.
-constexpr double kSecondsWatched = 4;
 
 struct Input {
   Job job;
@@ -43,7 +44,7 @@ Scene shown(const Input& input, PairKind kind, const std::string& view) {
 std::int64_t frames_of(const PreparedScene& scene) {
   if (!scene.moves()) return 1;
   return scene.duration() ? scene.frame_count()
-                          : std::llround(std::ceil(kSecondsWatched * scene.fps()));
+                          : std::llround(std::ceil(kWatchedSeconds * scene.fps()));
 }
 
 void compare_view(const Sides<Input>& inputs, PairKind kind, const std::string& view,
@@ -86,6 +87,29 @@ void compare_view(const Sides<Input>& inputs, PairKind kind, const std::string& 
   judge.add_change(common == 1 ? view + " differs" : prefix + differing_frames(differing));
 }
 
+SurveySheet survey_of(const Input& input, const Scene* other, const RunOptions& run) {
+  SurveySheet sheet = naming(input.job.label(), [&] {
+    return draw_survey(input.scene, input.job.options, {.simd = run.simd}, other);
+  });
+  if (sheet.is_blank) warn(run, input.job.label() + ": nothing is visible");
+  return sheet;
+}
+
+void compare_surveys(const Sides<Input>& inputs, const PairOptions& options, const RunOptions& run,
+                     PictureJudge& judge) {
+  Sides<SurveySheet> sheets;
+  Sides<Record> records;
+  for (std::size_t side = 0; side < inputs.size(); ++side) {
+    const Input& input = inputs[side];
+    sheets[side] = survey_of(input, &inputs[1 - side].scene, run);
+    records[side] =
+        naming(input.job.label(), [&] { return record_of_model(input.scene, input.job.options); });
+  }
+  judge.adopt(judge_survey(inputs[0].job.name, sheets[0].image, records[0], sheets[1], records[1],
+                           {options.compare}),
+              sheets[0].image, sheets[1].image);
+}
+
 /// The scene itself, as "", and the variants that both have.
 std::vector<std::string> common_variants(const Sides<Input>& inputs, PictureJudge& judge) {
   std::vector<std::string> common{""};
@@ -110,6 +134,8 @@ void compare_drawn_pair(const Pair& pair, const PairOptions& options, const Diff
   if (!pair.has_both()) {
     const std::size_t side = pair.files[0].empty() ? 1 : 0;
     Input input = read_side(pair, side, options, request, run);
+    if (pair.kind == PairKind::models)
+      return judge.show_alone(survey_of(input, nullptr, run).image, side);
     const LoadedJob loaded = prepare_job(std::move(input.scene), input.job);
     Painter painter(run);
     painter.paint(loaded, loaded.scene.at_time(0));
@@ -119,7 +145,7 @@ void compare_drawn_pair(const Pair& pair, const PairOptions& options, const Diff
                             read_side(pair, 1, options, request, run)};
   std::vector<std::string> views = options.view.model.views;
   if (pair.kind == PairKind::scenes) views = common_variants(inputs, judge);
-  if (views.empty()) views = view_names();
+  if (views.empty()) return compare_surveys(inputs, options, run, judge);
   for (const std::string& view : views) compare_view(inputs, pair.kind, view, run, judge);
 }
 

@@ -6,6 +6,7 @@
 #include "base/fail.hpp"
 #include "diff/difference_image.hpp"
 #include "diff/report.hpp"
+#include "golden/record_changes.hpp"
 #include "io/images/difference_files.hpp"
 #include "io/images/indexed_png.hpp"
 
@@ -33,18 +34,26 @@ bool PictureJudge::compare(ComparedImage golden, ComparedImage actual, const std
   finding_ = finding_of(finding_.name, comparison);
   if (!label.empty() && !finding_.message.empty())
     finding_.message = label + ": " + finding_.message;
-  const bool fails = !comparison.same || !changes_.empty();
-  if (draws_now) {
-    finding_.difference_png = difference_png(difference);
-  } else if (fails && wanted_.difference) {
-    finding_.difference_png = difference_png(golden, second, options_.compare);
+  if (draws_now) finding_.difference_png = difference_png(difference);
+  attach_images(golden, second);
+  return comparison.same;
+}
+
+void PictureJudge::adopt(Finding finding, ComparedImage golden, ComparedImage actual) {
+  finding_ = std::move(finding);
+  attach_images(golden, actual);
+}
+
+void PictureJudge::attach_images(ComparedImage golden, ComparedImage actual) {
+  const bool fails = finding_.failed() || !changes_.empty();
+  if (wanted_.difference && (fails || wanted_.even_if_same) && finding_.difference_png.empty()) {
+    finding_.difference_png = difference_png(golden, actual, options_.compare);
   }
   // Encoded anew, without the gamma or profile that a browser would apply.
-  if (fails && wanted_.both_sides) {
+  if (wanted_.both_sides && fails) {
     finding_.golden_png = encode_stored_png(golden);
-    finding_.actual_png = encode_stored_png(second);
+    finding_.actual_png = encode_stored_png(actual);
   }
-  return comparison.same;
 }
 
 bool PictureJudge::settle_by_excerpts(const Image& golden, const Image& actual,
@@ -85,19 +94,7 @@ StoredImage flipped(ComparedImage picture) {
 }
 
 std::string differing_frames(const std::vector<std::int64_t>& frames) {
-  if (frames.size() == 1) return fmt::format("frame {} differs", frames.front());
-  constexpr int kMostRuns = 8;
-  std::string text = "frames ";
-  std::size_t first = 0;
-  for (int runs = 0; first < frames.size() && runs < kMostRuns; ++runs) {
-    std::size_t last = first;
-    while (last + 1 < frames.size() && frames[last + 1] == frames[last] + 1) ++last;
-    text += fmt::format("{}{}", runs > 0 ? ", " : "", frames[first]);
-    if (last > first) text += fmt::format("–{}", frames[last]);
-    first = last + 1;
-  }
-  if (first < frames.size()) text += fmt::format(" and {} more", frames.size() - first);
-  return text + " differ";
+  return frames_in_words(frames) + (frames.size() == 1 ? " differs" : " differ");
 }
 
 }  // namespace pinhole

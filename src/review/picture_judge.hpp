@@ -30,12 +30,16 @@ class PictureJudge {
   /// unless whole images are then wanted.
   bool settle_by_excerpts(const Image& golden, const Image& actual, const Excerpt& excerpt);
   bool may_use_excerpts() const { return !options_.flip_y && !wanted_.even_if_same; }
+  /// Takes the finding that another judge made of a pair's only pictures.
+  void adopt(Finding finding, ComparedImage golden, ComparedImage actual);
   /// For a pair that has one side only, `side` 0 being the golden.
   void show_alone(ComparedImage picture, std::size_t side);
 
   Finding finish();
 
  private:
+  void attach_images(ComparedImage golden, ComparedImage actual);
+
   const PairOptions& options_;
   WantedImages wanted_;
   Finding finding_;

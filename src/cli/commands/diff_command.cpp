@@ -34,6 +34,7 @@ std::vector<Option> pair_options(PairOptions& options) {
       flag("--ignore-profile", "Forgive a change of colour profile", options.ignore_profile));
   list.push_back(flag("--flip-y", "Turn the second image upside down first", options.flip_y));
   append(list, view_options(options.view));
+  std::erase_if(list, [](const Option& option) { return option.key() == "sheet"; });
   return list;
 }
 
