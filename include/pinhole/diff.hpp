@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "pinhole/batch.hpp"
+#include "pinhole/check.hpp"
 #include "pinhole/report.hpp"
 
 // Comparing two images, models or scenes, or two folders of them, as `pinhole diff` does. Members
@@ -17,7 +18,8 @@ struct PairOptions {
   CompareOptions compare = {};
   bool flip_y = false;
   bool ignore_profile = false;
-  ViewOptions view = {};  ///< For models and scenes.
+  ViewOptions view = {};                         ///< For models and scenes.
+  double bounds_tolerance = kRoundingTolerance;  ///< For models.
 };
 
 struct DiffRequest {

@@ -69,6 +69,12 @@ void compare_view(const Sides<Input>& inputs, PairKind kind, const std::string& 
         fmt::format("{}{} frames a second, not {}", prefix, actual.fps(), golden.fps()));
   }
 
+  if (common > 1 && !actual.duration()) {
+    note(run, fmt::format("{} moves but has no duration, so its first {:g} seconds are compared; "
+                          "--duration chooses another span",
+                          jobs[1].job.label(), kWatchedSeconds));
+  }
+
   Sides<Painter> painters{Painter(run), Painter(run)};
   std::vector<std::int64_t> differing;
   for (std::int64_t frame = 0; frame < common; ++frame) {
@@ -106,7 +112,7 @@ void compare_surveys(const Sides<Input>& inputs, const PairOptions& options, con
         naming(input.job.label(), [&] { return record_of_model(input.scene, input.job.options); });
   }
   judge.adopt(judge_survey(inputs[0].job.name, sheets[0].image, records[0], sheets[1], records[1],
-                           {options.compare}),
+                           {options.compare, options.bounds_tolerance}),
               sheets[0].image, sheets[1].image);
 }
 
@@ -145,6 +151,7 @@ void compare_drawn_pair(const Pair& pair, const PairOptions& options, const Diff
                             read_side(pair, 1, options, request, run)};
   std::vector<std::string> views = options.view.model.views;
   if (pair.kind == PairKind::scenes) views = common_variants(inputs, judge);
+  if (views.empty() && options.view.turntable) views = {""};
   if (views.empty()) return compare_surveys(inputs, options, run, judge);
   for (const std::string& view : views) compare_view(inputs, pair.kind, view, run, judge);
 }

@@ -32,6 +32,9 @@ TEST_CASE("two models are compared from every side, with the same cameras") {
   const Outcome open = diff(folder, "a.obj open.obj");
   CHECK(open.status == 1);
   CHECK_MESSAGE(contains(open.out, "1 fewer triangle"), open.out);
+  folder.write("nudged.obj", tetrahedron(0.0001));
+  CHECK(diff(folder, "a.obj nudged.obj --max-ratio .1").status == 1);
+  CHECK(diff(folder, "a.obj nudged.obj --max-ratio .1 --bounds-tolerance .001").status == 0);
   // Each framed for itself, these two would look alike.
   for (const std::string views : {"", " --views front"}) {
     CHECK(diff(folder, "a.obj moved.obj -o d.png" + views).status == 1);

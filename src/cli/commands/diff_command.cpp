@@ -33,6 +33,9 @@ std::vector<Option> pair_options(PairOptions& options) {
   list.push_back(
       flag("--ignore-profile", "Forgive a change of colour profile", options.ignore_profile));
   list.push_back(flag("--flip-y", "Turn the second image upside down first", options.flip_y));
+  list.push_back(
+      {"--bounds-tolerance", "R", "Let a model's bounds move by this share of their longest side",
+       [&options](Text share) { options.bounds_tolerance = parse_number(share, 0, 1); }});
   append(list, view_options(options.view));
   std::erase_if(list, [](const Option& option) { return option.key() == "sheet"; });
   return list;
