@@ -1,13 +1,8 @@
 #include "llvmpipe.hpp"
 
-#define GL_GLEXT_PROTOTYPES
-#include <EGL/egl.h>
-#include <EGL/eglext.h>
-#include <GL/glcorearb.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
 
@@ -17,50 +12,6 @@
 
 namespace pinhole::bench {
 namespace {
-
-void attach_shader(GLuint program, GLenum stage, const std::string& source) {
-  const GLuint shader = glCreateShader(stage);
-  const char* text = source.c_str();
-  glShaderSource(shader, 1, &text, nullptr);
-  glCompileShader(shader);
-  GLint compiled = 0;
-  glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-  std::array<char, 2048> log{};
-  glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
-  if (compiled == 0) fail("shader: {}", log.data());
-  glAttachShader(program, shader);
-}
-
-GLuint make_framebuffer(Size size, int samples, bool has_depth) {
-  GLuint framebuffer = 0;
-  glCreateFramebuffers(1, &framebuffer);
-  const auto attach = [&](GLenum attachment, GLenum format) {
-    GLuint storage = 0;
-    glCreateRenderbuffers(1, &storage);
-    glNamedRenderbufferStorageMultisample(storage, samples == 1 ? 0 : samples, format, size.width,
-                                          size.height);
-    glNamedFramebufferRenderbuffer(framebuffer, attachment, GL_RENDERBUFFER, storage);
-  };
-  attach(GL_COLOR_ATTACHMENT0, GL_RGBA8);
-  if (has_depth) attach(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F);
-  return framebuffer;
-}
-
-template <class T>
-void upload(GLenum target, const Buffer<T>& values) {
-  GLuint buffer = 0;
-  glGenBuffers(1, &buffer);
-  glBindBuffer(target, buffer);
-  glBufferData(target, values.size() * sizeof(T), values.data(), GL_STATIC_DRAW);
-}
-
-template <class T>
-void upload_attribute(GLuint location, const Buffer<T>& values, int components, GLenum type) {
-  if (values.empty()) return;
-  upload(GL_ARRAY_BUFFER, values);
-  glVertexAttribPointer(location, components, type, GL_TRUE, 0, nullptr);
-  glEnableVertexAttribArray(location);
-}
 
 Buffer<std::array<VertexIndex, 2>> distinct_edges(const MeshData& mesh) {
   Buffer<std::array<VertexIndex, 2>> edges;
@@ -73,16 +24,6 @@ Buffer<std::array<VertexIndex, 2>> distinct_edges(const MeshData& mesh) {
   std::ranges::sort(edges);
   edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
   return edges;
-}
-
-void upload_texture(const Image& image) {
-  GLuint texture = 0;
-  glGenTextures(1, &texture);
-  glBindTexture(GL_TEXTURE_2D, texture);
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, image.width(), image.height(), 0, GL_RGBA,
-               GL_UNSIGNED_BYTE, image.pixels().data());
-  glGenerateMipmap(GL_TEXTURE_2D);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
 }
 
 glm::mat4 orbit_matrix(const Orbit& orbit, Size size, double seconds) {
@@ -98,7 +39,6 @@ glm::mat4 orbit_matrix(const Orbit& orbit, Size size, double seconds) {
 
 Llvmpipe::Llvmpipe(const Workload& workload, Size size, int samples)
     : workload_(workload), instances_(workload.instances), size_(size) {
-  make_context();
   // Sorted translucent layers and lines of one colour look the same without a depth buffer.
   const bool translucent = instances_.front().color.a < 1;
   const bool has_depth = !translucent && workload.primitive != Workload::Primitive::lines;
@@ -107,7 +47,7 @@ Llvmpipe::Llvmpipe(const Workload& workload, Size size, int samples)
   make_program();
   make_buffers();
   upload_instances();
-  if (workload.texture) upload_texture(*workload.texture);
+  if (workload.texture) upload_texture(*workload.texture, GL_RGBA8);
 
   glViewport(0, 0, size.width, size.height);
   // The top row comes first, so reading back needs no flip.
@@ -120,31 +60,6 @@ Llvmpipe::Llvmpipe(const Workload& workload, Size size, int samples)
   if (translucent) glEnable(GL_BLEND);
   if (workload.culled) glEnable(GL_CULL_FACE);
   if (const GLenum error = glGetError(); error != GL_NO_ERROR) fail("OpenGL error {:#x}", error);
-}
-
-Llvmpipe::~Llvmpipe() {
-  eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-  eglDestroyContext(display_, context_);
-}
-
-void Llvmpipe::make_context() {
-  setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
-  setenv("GALLIUM_DRIVER", "llvmpipe", 1);
-  display_ = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
-  const std::array<EGLint, 7> wanted{EGL_CONTEXT_MAJOR_VERSION,
-                                     4,
-                                     EGL_CONTEXT_MINOR_VERSION,
-                                     5,
-                                     EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                     EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                     EGL_NONE};
-  eglInitialize(display_, nullptr, nullptr);
-  eglBindAPI(EGL_OPENGL_API);
-  context_ = eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wanted.data());
-  if (context_ == EGL_NO_CONTEXT ||
-      eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_FALSE) {
-    fail("cannot start llvmpipe: EGL error {:#x}", eglGetError());
-  }
 }
 
 std::string Llvmpipe::version() {

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "opengl.hpp"
 #include "workloads.hpp"
 
 namespace pinhole::bench {
@@ -11,25 +12,20 @@ namespace pinhole::bench {
 class Llvmpipe {
  public:
   Llvmpipe(const Workload& workload, Size size, int samples);
-  ~Llvmpipe();
-  Llvmpipe(const Llvmpipe&) = delete;
-  Llvmpipe& operator=(const Llvmpipe&) = delete;
 
   /// Clears, draws, resolves and reads the pixels back.
   void render(double seconds, Image& image);
   static std::string version();
 
  private:
-  void make_context();
   void make_buffers();
   void make_program();
   void upload_instances();
 
+  GlContext context_;
   const Workload& workload_;
   std::vector<Instance> instances_;
   Size size_;
-  void* display_ = nullptr;
-  void* context_ = nullptr;
   unsigned drawn_ = 0;
   unsigned resolved_ = 0;
   int index_count_ = 0;

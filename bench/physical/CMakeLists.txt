@@ -1,0 +1,5 @@
+pkg_check_modules(gl IMPORTED_TARGET egl opengl)
+if(gl_FOUND)
+  add_executable(bench_physical main.cpp llvmpipe.cpp sample.cpp ../raster/shapes.cpp)
+  target_link_libraries(bench_physical PRIVATE pinhole pinhole_private PkgConfig::gl)
+endif()
