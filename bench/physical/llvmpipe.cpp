@@ -60,7 +60,7 @@ void main() {
   n = normalize(right * bump.x + up * bump.y + n * bump.z);
   n = normalize(n + v * max(0.01 - dot(n, v), 0));
   float alpha = both.g * both.g;
-  alpha = sqrt(min(alpha * alpha + min(0.08 * (dot(nx, nx) + dot(ny, ny)), 0.1), 1));
+  alpha = sqrt(min(alpha * alpha + min(0.03 * (dot(nx, nx) + dot(ny, ny)), 0.02), 1));
   float roughness = sqrt(alpha);
 
   vec2 bounce = texture(albedo, vec3((vec2(sqrt(dot(n, v)), roughness) * 23 + 0.5) / 24, 0.5)).xy;

@@ -13,6 +13,7 @@ struct SkyPatch {
   float solid_angle;
   float power;   ///< Its luminance times that.
   float spread;  ///< The standard deviation of its light's direction, in radians.
+  glm::vec3 mean;
 };
 
 struct Environment::Data {

@@ -45,14 +45,14 @@ struct Sum {
   glm::dvec3 direction{0};
   double weight = 0;
   double solid_angle = 0;
-  double power = 0;
+  glm::dvec3 power{0};
 };
 
 template <class Visit>
 void for_each_pixel(const FloatImage& image, const SphereGrid& grid, const Visit& visit) {
   for (int y = 0; y < image.size.height; ++y) {
     for (int x = 0; x < image.size.width; ++x) {
-      visit(grid.direction(x, y), grid.solid_angle(y), luminance(image.row(y)[x]));
+      visit(grid.direction(x, y), grid.solid_angle(y), glm::vec3(image.row(y)[x]));
     }
   }
 }
@@ -62,21 +62,23 @@ void for_each_pixel(const FloatImage& image, const SphereGrid& grid, const Visit
 std::vector<SkyPatch> sky_patches(const FloatImage& environment) {
   const SphereGrid grid(environment.size);
   double even = 1e-30;
-  for_each_pixel(environment, grid, [&](const glm::vec3& /*way*/, double angle, double light) {
-    even += kEvenShare * light * angle / (4 * std::numbers::pi);
-  });
+  for_each_pixel(environment, grid,
+                 [&](const glm::vec3& /*way*/, double angle, const glm::vec3& light) {
+                   even += kEvenShare * luminance(light) * angle / (4 * std::numbers::pi);
+                 });
 
   Centers centers = spiral();
   std::array<Sum, kPatches> sums;
   for (int round = 0; round < kRounds; ++round) {
     sums = {};
-    for_each_pixel(environment, grid, [&](const glm::vec3& way, double angle, double light) {
-      Sum& sum = sums[nearest(centers, way)];
-      sum.direction += glm::dvec3(way) * ((light + even) * angle);
-      sum.weight += (light + even) * angle;
-      sum.solid_angle += angle;
-      sum.power += light * angle;
-    });
+    for_each_pixel(environment, grid,
+                   [&](const glm::vec3& way, double angle, const glm::vec3& light) {
+                     Sum& sum = sums[nearest(centers, way)];
+                     sum.direction += glm::dvec3(way) * ((luminance(light) + even) * angle);
+                     sum.weight += (luminance(light) + even) * angle;
+                     sum.solid_angle += angle;
+                     sum.power += glm::dvec3(light) * angle;
+                   });
     for (int k = 0; k < kPatches; ++k) {
       if (sums[k].weight > 0) centers[k] = glm::normalize(sums[k].direction);
     }
@@ -88,8 +90,8 @@ std::vector<SkyPatch> sky_patches(const FloatImage& environment) {
     if (sum.weight == 0) continue;
     // The mean of unit vectors falls short of unit length by their variance.
     const double variance = std::max(1 - glm::length(sum.direction) / sum.weight, 0.0);
-    patches.push_back({centers[k], static_cast<float>(sum.solid_angle),
-                       static_cast<float>(sum.power), static_cast<float>(std::sqrt(variance))});
+    patches.push_back({centers[k], static_cast<float>(sum.solid_angle), luminance(sum.power),
+                       static_cast<float>(std::sqrt(variance)), sum.power / sum.solid_angle});
   }
   return patches;
 }

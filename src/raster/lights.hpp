@@ -63,6 +63,7 @@ struct ShadowViews {
   std::vector<std::vector<ShadowView>> lamps;  ///< For each of Lighting::lamps, or empty.
   std::vector<SkyShadow> sky;
   bool sky_shades_objects = false;
+  glm::vec3 mean_albedo{0};  ///< Of the casters.
   std::optional<Ground> ground;
 };
 

@@ -80,34 +80,48 @@ class Reflection {
     const Lights& lights = frame_.lights;
     const Floats one = floats(1);
     const Vec3s lobe = lobe_of(reflecting_normal(), surface_.roughness);
+    const Floats mapped = surface_.occlusion;
+    const bool has_shadows = lights.shadows != nullptr && lights.shadows->sky_shades_objects;
     SkyVisibility sky{one, one, one};
-    Vec3s bounced = thrice(floats(0));
-    if (lights.shadows != nullptr && lights.shadows->sky_shades_objects) {
+    Vec3s near_bounce = thrice(floats(0));
+    Vec3s far_bounce = near_bounce;
+    Floats unmapped = mapped;
+    if (has_shadows) {
       sky = sky_visibility(lights.shadows->sky, xyz(point_.position.value), point_.normal, lobe,
                            surface_.roughness);
-      bounced = bounced_light(lights, diffuse_ + specular_ + transmitted_, sky.open);
+      // An occlusion map mostly tells of the same hollows as the shadows, so it only makes up for
+      // part of what they have missed. Light bounces into those too, but for the deepest.
+      const Floats missed = hn::Sqrt(saturate(mapped / at_least(sky.open, 1e-3F)));
+      sky = {sky.diffuse * missed, sky.specular * missed, sky.open * missed};
+      unmapped = lerp(one, mapped, square(one - mapped));
+      // A matte surface is lit most by its neighbours, while a mirror shows the whole scene.
+      const Vec3s own = diffuse_ + specular_ + transmitted_;
+      const Vec3s scene = broadcast(lights.shadows->mean_albedo);
+      near_bounce =
+          bounced_light(lights, lerp(scene, own, floats(0.6F)), sky.open) * (one - sky.open);
+      far_bounce =
+          bounced_light(lights, lerp(scene, own, floats(0.2F)), sky.open) * (one - sky.specular);
     }
-    // An occlusion map mostly tells of the same hollows as the shadows, so it only makes up for
-    // what they have missed.
-    const auto arriving = [&](const Vec3s& way, Floats roughness, Floats visible,
-                              Floats open) HWY_ATTR {
-      const Vec3s light = environment_light(lights, way, roughness) * visible +
-                          bounced * (one - open) +
-                          broadcast(frame_.list->lighting.physical_ambient);
-      const Floats known = lerp(sky.open, one, floats(0.5F));
-      return light *
-             hn::Min(surface_.occlusion / known, lerp(one, surface_.occlusion, floats(0.25F)));
+    const Vec3s ambient = broadcast(frame_.list->lighting.physical_ambient);
+    const auto matte = [&](const Vec3s& light)
+                           HWY_ATTR { return light * sky.diffuse + near_bounce + ambient; };
+    const auto glossy = [&](const Vec3s& way, Floats roughness) HWY_ATTR {
+      return environment_light(lights, way, roughness) * sky.specular + far_bounce + ambient;
     };
 
-    const Vec3s irradiance = arriving(surface_.normal, one, sky.diffuse, sky.open);
-    Vec3s sum = product(diffuse_, irradiance) +
-                product(specular_, arriving(lobe, surface_.roughness, sky.specular, sky.specular));
-    if (material_.has_sheen()) sum = sum * under_sheen_ + product(sheen_, irradiance);
-    if (material_.clearcoat <= 0) return sum;
-    const Floats roughness = surface_.clearcoat_roughness;
-    const Vec3s coat = arriving(lobe_of(surface_.clearcoat_normal, roughness), roughness,
-                                sky.specular, sky.specular);
-    return lerp(coat, sum, under_coat_);
+    Vec3s sum = product(diffuse_, matte(environment_light(lights, surface_.normal, one))) +
+                product(specular_, glossy(lobe, surface_.roughness));
+    if (material_.has_sheen()) {
+      const Vec3s light =
+          sheen_light(lights, surface_.normal, to_viewer_, surface_.sheen_roughness);
+      sum = sum * under_sheen_ + product(sheen_, matte(light));
+    }
+    if (material_.clearcoat > 0) {
+      const Floats roughness = surface_.clearcoat_roughness;
+      sum =
+          lerp(glossy(lobe_of(surface_.clearcoat_normal, roughness), roughness), sum, under_coat_);
+    }
+    return sum * unmapped;
   }
 
   /// π · D · V. A wide lamp blurs its highlight.

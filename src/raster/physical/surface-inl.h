@@ -120,7 +120,7 @@ HWY_INLINE Vec3s mapped_normal(const SurfacePoint& point, bool has_tangents,
 /// Without that, highlights would sparkle.
 HWY_INLINE Floats widened(Floats roughness, const SurfacePoint& point) {
   const Floats alpha_squared = square(square(saturate(roughness)));
-  return hn::Sqrt(hn::Sqrt(saturate(alpha_squared + clamp(point.turn * floats(0.08F), 0, 0.1F))));
+  return hn::Sqrt(hn::Sqrt(saturate(alpha_squared + clamp(point.turn * floats(0.03F), 0, 0.02F))));
 }
 
 HWY_INLINE void set_base(const Material& material, const SurfacePoint& point,

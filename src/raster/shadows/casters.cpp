@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/matrices.hpp"
+#include "image/linear_light.hpp"
 #include "mesh/mesh_cache.hpp"
 #include "raster/face_source.hpp"
 
@@ -42,7 +43,36 @@ std::optional<std::pair<glm::dvec4, double>> slab_of(const Draw& draw) {
       {glm::dvec4(normal, -glm::dot(normal, origin + sides[0] / 2.0)), glm::length(sides[0]) / 2}};
 }
 
+/// Of some that are spread over them all; white if there are none.
+glm::dvec3 mean_light(std::span<const Rgba8> colors) {
+  constexpr std::size_t kPicks = 61;
+  if (colors.empty()) return glm::dvec3(1);
+  glm::dvec3 sum(0);
+  for (std::size_t pick = 0; pick < kPicks; ++pick) {
+    sum += linear_channels(to_color(colors[colors.size() * (2 * pick + 1) / (2 * kPicks)]));
+  }
+  return sum / double{kPicks};
+}
+
+glm::dvec3 own_albedo(const Draw& draw) {
+  const TextureMap* texture = draw.surface.material->map(MapSlot::color);
+  const MeshData& mesh = draw.mesh->data();
+  return mean_light(mesh.colors) * mean_light(mesh.triangle_colors) *
+         (texture != nullptr ? mean_light(texture->texture->image().pixels()) : glm::dvec3(1));
+}
+
 }  // namespace
+
+glm::vec3 mean_albedo(std::span<const Draw> draws) {
+  constexpr std::size_t kMostDraws = 64;
+  glm::dvec4 sum(0);
+  for (std::size_t k = 0; k < draws.size(); k += draws.size() / kMostDraws + 1) {
+    if (!casts(draws[k])) continue;
+    sum += glm::dvec4(linear_channels(draws[k].surface.color) * own_albedo(draws[k]), 1) *
+           glm::length(box_of(draws[k]).extent());
+  }
+  return sum.w > 0 ? glm::dvec3(sum) / sum.w : glm::dvec3(0.5);
+}
 
 bool Casters::take(const DrawList& list) {
   std::vector<Key> keys;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "pipeline/draw_list.hpp"
@@ -47,5 +48,8 @@ class Casters {
   /// With their places among the keys. Copies, which keep their textures from being replaced.
   std::vector<std::pair<std::size_t, Material>> cut_outs_;
 };
+
+/// A rough mean of the linear colours of the draws that cast shadows, the larger counting for more.
+glm::vec3 mean_albedo(std::span<const Draw> draws);
 
 }  // namespace pinhole

@@ -116,6 +116,7 @@ class Shadows::Memory {
     const int sky_side = std::clamp(static_cast<int>(4.7 * std::sqrt(pixels)), 48, 384);
 
     views_ = {.sky_shades_objects = shades_objects};
+    if (shades_objects) views_.mean_albedo = mean_albedo(list.draws);
     if (lighting.ground_up) {
       const glm::dvec3& up = *lighting.ground_up;
       views_.ground = place_ground(list, ground_square(casters_, up, lighting.ground_level), up);
