@@ -62,6 +62,14 @@ int main() try {
   report("10,000 repeated", moving_objects(10'000, kPlaced));
   report("100,000 repeated", moving_objects(100'000, kPlaced));
   report("10,000 repeated, framed automatically", moving_objects(10'000, "{}"));
+  report("chain of 100,000, framed automatically",
+         R"json({"animation": {"duration": 4}, "objects": [
+    {"mesh": "cube", "repeat": 100000, "chain": true,
+     "transform": [{"translate": [1, 0, 0]}, {"rotate": "0.01 * sin(t + i / 1000)"}]}]})json");
+  report("10,000 labels, framed automatically", R"json({"animation": {"duration": 4}, "objects": [
+    {"text": "{x:.2f}", "repeat": 10000, "at": ["random(i) + t", "random(-i)"]}]})json");
+  report("moving surface, 250,000 vertices", R"json({"objects": [{"mesh": {
+    "over": {"a": [-8, 8, 499], "b": [-8, 8, 499]}, "position": ["a", "cos(a * b - t)", "b"]}}]})json");
   report("10,000 listed", listed_objects(10'000));
   report("100,000 listed", listed_objects(100'000));
   report("inline mesh, 100,000 triangles", inline_mesh(100'000));

@@ -24,6 +24,14 @@ struct Evaluated {
   DrawList list;
 };
 
+/// Where a point of the world lands: in pixels from the top left corner, and at what z / w.
+inline glm::dvec3 pixel_of(const DrawList& list, const glm::dvec3& point) {
+  const glm::dvec4 clip =
+      list.view.clip_from_view * list.view.view_from_world * glm::dvec4(point, 1);
+  return {(1 + clip.x / clip.w) * list.size.width / 2, (1 - clip.y / clip.w) * list.size.height / 2,
+          clip.z / clip.w};
+}
+
 /// The message with which a scene is refused, or "accepted".
 inline std::string refusal(std::string_view json, double seconds = 0) {
   try {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "pinhole/text.hpp"
 #include "scene/camera/extents.hpp"
 #include "scene/evaluated.hpp"
 #include "support/random.hpp"
@@ -167,6 +168,104 @@ TEST_CASE("an animation has one framing, whatever its frame rate, that holds eve
   }
   scene.fps = 7;
   CHECK(Evaluated(scene).list.view.view_from_world == first);
+}
+
+TEST_CASE("an excursion of one frame widens the framing only if it would be cropped") {
+  const auto jumping = [](double height) {
+    return Evaluated(fmt::format(R"({{"animation": {{"duration": 10}}, "objects": [
+      {{"mesh": "cube", "transform": [{{"translate": [0, "frame == 137 ? {} : 0"]}}]}}]}})",
+                                 height));
+  };
+  CHECK(jumping(0.02).list.view.view_from_world == jumping(0).list.view.view_from_world);
+  Evaluated far = jumping(5);
+  const glm::dmat4 first = far.list.view.view_from_world;
+  CHECK(fill_of(picture_of(far.list)) <= Approx(0.9));
+  far.scene.evaluate(far.scene.at_frame(137), far.list);
+  CHECK(far.placed(0).y == 5);
+  CHECK(fill_of(picture_of(far.list)) <= Approx(0.9));
+  CHECK(far.list.view.view_from_world == first);
+}
+
+TEST_CASE("labels stay inside an automatic framing, which stays tight") {
+  Random random(16);
+  for (int round = 0; round < 60; ++round) {
+    CAPTURE(round);
+    Scene scene{.size = {400, 300}, .scale = 1.0 + round % 2};
+    scene.camera.type = round % 3 == 0 ? Camera::Type::orthographic : Camera::Type::perspective;
+    scene.camera.azimuth = random.real(-180, 180);
+    if (round % 5 == 0) scene.camera.target = Vector{0, 0, 0};
+    scene.objects.push_back({.shape = "cube"});
+    for (int label = 0; label < 3; ++label) {
+      scene.objects.push_back(
+          {.text = ObjectText{std::string(random.integer(1, 9), 'm'),
+                              {random.real(-2, 2), random.real(-2, 2), random.real(-2, 2)},
+                              16,
+                              static_cast<Anchor>(random.integer(0, 8)),
+                              {random.real(-9, 9), random.real(-9, 9)}}});
+    }
+    const Evaluated seen(scene);
+    Box picture = picture_of(seen.list);
+    const glm::dvec2 pixels(seen.list.size.width, seen.list.size.height);
+    for (const Label& label : seen.list.labels) {
+      const glm::dvec3 at = pixel_of(seen.list, label.at);
+      const TextBox box = measure_text(label.text, label.style);
+      for (const glm::dvec2 corner : {box.min, box.max}) {
+        picture.add(
+            glm::dvec3((glm::dvec2(at) + label.offset + corner) * 2.0 / pixels - 1.0, at.z));
+      }
+    }
+    CHECK(fill_of(picture) < 0.975);
+    CHECK(fill_of(picture) > 0.8);
+    CHECK(is_between_planes(picture));
+  }
+  CHECK(refusal(R"({"size": [20, 20], "objects": [{"text": "far too wide for it"}]})") ==
+        "accepted");
+}
+
+TEST_CASE("a trail that circles quickly is framed, and so is the shadow on the ground") {
+  const Evaluated circling(
+      R"({"objects": [{"trail": {"seconds": 64}, "transform": [{"rotate": "360 * t"}, {"translate": [1, 0]}]}]})",
+      64);
+  CHECK(fill_of(picture_of(circling.list)) == Approx(0.9).epsilon(0.02));
+  const Evaluated ball(R"({"ground": true, "objects": [{"mesh": "sphere"}]})");
+  CHECK(pixel_of(ball.list, {0.3, -0.5, 0.52}).y < 600);
+  CHECK(fill_of(picture_of(ball.list)) > 0.6);
+}
+
+TEST_CASE(
+    "orthographic views of the same contents share the scale of the one that needs most room") {
+  const auto pixels_a_unit = [](const DrawList& list) {
+    return list.view.clip_from_view[1].y * list.size.height / 2;
+  };
+  Scene scene = parse_scene(
+      R"({"size": [200, 100], "objects": [{"mesh": "cube", "transform": [{"scale": [1, 1, 9]}]}],
+    "camera": {"type": "orthographic", "azimuth": 0, "elevation": 0}})");
+  CHECK(pixels_a_unit(Evaluated(scene).list) == Approx(90));
+  scene.camera.shares_scale_with = {{90, 0}, {0, 90}};
+  CHECK(pixels_a_unit(Evaluated(scene).list) == Approx(10));
+  scene.camera.shares_scale_with = {};
+  scene.panels = {
+      {.rect = {0, 0, 100, 50}},
+      {.rect = {100, 0, 100, 100},
+       .camera = Camera{.type = Camera::Type::orthographic, .azimuth = 90, .elevation = 0}}};
+  const Evaluated sheet(scene);
+  for (const Panel& panel : sheet.list.panels) CHECK(pixels_a_unit(panel.list) == Approx(10));
+}
+
+TEST_CASE("two scenes that are framed together are seen alike, and both whole") {
+  const Scene small = parse_scene(cube_with(R"("name": "small")"));
+  const Scene moving =
+      parse_scene(cube_with(R"("transform": [{"translate": ["t", 0]}, {"scale": 2}])"));
+  const std::array both{&small, &moving};
+  std::array<DrawList, 2> lists;
+  const std::array prepared{PreparedScene(small, both), PreparedScene(moving, both)};
+  for (std::size_t k = 0; k < 2; ++k) {
+    prepared[k].evaluate({4, 120}, lists[k]);
+    CHECK(fill_of(picture_of(lists[k])) <= Approx(0.9));
+  }
+  CHECK(lists[0].view.view_from_world == lists[1].view.view_from_world);
+  CHECK(prepared[0].content_bounds().max == glm::dvec3(0.5));
+  CHECK((!prepared[0].moves() && prepared[1].moves() && !prepared[1].is_animated()));
 }
 
 TEST_CASE("a turntable circles once at one distance, tightly, with or without an eye") {

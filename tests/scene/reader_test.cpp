@@ -113,6 +113,77 @@ TEST_CASE("a bad scene is refused with the place and the cause") {
   }
 }
 
+TEST_CASE("a bad figure, light or camera is refused with the place and the cause") {
+  const auto plot = [](const std::string& over, const std::string& x = "0") {
+    return R"({"objects": [{"mesh": {"over": {)" + over + R"(}, "position": [)" + x + ", 0]}}]}";
+  };
+  std::string doubling = R"({"params": {"p0": "t")";
+  for (int level = 1; level < 40; ++level)
+    doubling += fmt::format(R"(, "p{0}": "p{1} + p{1}")", level, level - 1);
+  const std::vector<std::pair<std::string, std::string_view>> cases{
+      {cube_with(R"("text": "{t")"), "objects[0].text: the { in '{t' has no partner"},
+      {cube_with(R"("text": "{t:.99f}")"), "'.99f' is no format"},
+      {cube_with(R"("text": "{q}")"), "objects[0].text: unknown name 'q'"},
+      {cube_with(R"("text": "中")"), "U+4E2D"},
+      {cube_with(R"("text": "{t}{t}", "repeat": 2000000)"), "labels hold more than"},
+      {cube_with(R"("text": "a", "size": -1)"), "objects[0].size: must be from 0"},
+      {cube_with(R"("at": [0, 0])"), "objects[0].at: only an object with 'text'"},
+      {cube_with(R"("space": "screen", "children": [{"space": "world"}])"),
+       "its parent is in screen space"},
+      {cube_with(R"("repeat": "5 / 2")"),
+       "repeat: expected a whole number from 0 to 2000000, not 2.5"},
+      {cube_with(R"("repeat": "t")"), "repeat: may use params, but cannot change"},
+      {cube_with(R"("index": "j")"), "index: names the index of a 'repeat'"},
+      {cube_with(R"("repeat": 2, "index": "t")"), "index: 't' is a built-in name"},
+      {cube_with(R"("trail": {})"), "trail: needs 'seconds'"},
+      {cube_with(R"("trail": {"seconds": 1}, "repeat": 100000)"), "more than 8000000 vertices"},
+      {cube_with(R"("variant": "a")"), "variant: only a model has variants"},
+      {cube_with(R"("shape": "round")"), "unknown key 'shape'; expected one of name, mesh"},
+      {step(R"({"transpose": 1})"), "unknown key 'transpose'; expected one of translate"},
+      {step(R"({"perspective": {"near": 1}})"), "perspective: needs 'far'"},
+      {step(R"({"perspective": {"near": 0, "far": 1}})"), "perspective.near: must be above 0"},
+      {step(R"({"look_at": {"eye": [0, 0, 0]}})"), "look_at: eye and target are one point"},
+      {plot(R"("a": [0, 1, 5000], "b": [0, 1, 5000])"), "mesh.over: too many steps"},
+      {plot(R"("a": [0, 1, 0])"), "mesh.over.a[2]: expected a whole number from 1"},
+      {plot(""), "needs one range for a curve or two"},
+      {plot(R"("a": [-1, 1, 2])", R"("1 / a")"),
+       "position[0]: the value is not finite (as from a division by zero) at t = 0, a = 0"},
+      {mesh(R"("color": "red")"), "mesh.color: only a mesh with 'over'"},
+      {R"({"params": {"a": "b", "b": "a"}})", "params.a: is worked out from itself, by way of 'b'"},
+      {doubling + "}}", "too many params that change with the time"},
+      {R"({"variants": {"../up": {}}})", "the name goes into a file's"},
+      {R"({"variants": {"a": {}, "A": {}}})", "only in letter case"},
+      {R"({"variants": {"wide": {"q": 1}}})", "variants.wide: unknown param 'q'"},
+      {R"({"panels": [{"rect": [0, 0, 0.5, 1]}]})", "panels[0]: rect: [0, 0, 0.5, 1] is no"},
+      {R"({"panels": [{"rect": [700, 0, 200, 9]}]})", "within the picture of 800x600"},
+      {R"({"objects": [{"repeat": 1500000}], "camera": {"type": "pixels"}, "panels": [{}, {}]})",
+       "panels[1]: objects[0].repeat: the scene expands"},
+      {R"({"lights": [{"environment": "studio"}, {"environment": "studio"}]})",
+       "at most one environment"},
+      {R"({"lights": [{"ambient": 1, "shadow": true}]})", "lights[0].shadow: only a light with"},
+      {R"({"lights": [], "background": "environment"})", "no light is an environment"},
+      {R"({"camera": {"type": "opencv"}})", "needs 'K'"},
+      {R"({"camera": {"type": "opencv", "K": [[9, 0, 0], [0, 9, 0], [4, 4, 1]]}})",
+       "camera.K: must be"},
+      {R"({"camera": {"depth_range": "0..1"}})", "only a matrix camera"}};
+  for (const auto& entry : cases) {
+    const std::string message = refusal(entry.first);
+    CAPTURE(entry.second);
+    CHECK_MESSAGE(contains(message, entry.second), message);
+  }
+}
+
+TEST_CASE("a list that is too long is blamed on a decimal comma only if it is written like one") {
+  const auto message = [](const std::string& position) {
+    return refusal(R"({"$schema": "[\"[", /* [ */ "meshes": {"m": {"positions": [)" + position +
+                   "]}}}");
+  };
+  CHECK(contains(message("[0,5, 1,5]"), "a decimal comma"));
+  for (const char* position : {"[0, 5, 1, 5]", "[0,5,1,5]"}) {
+    CHECK(message(position) == "meshes.m.positions[0]: expected 2 to 3 entries, not 4");
+  }
+}
+
 TEST_CASE("a scene reads the same however it was saved") {
   for (const char* text :
        {"\xEF\xBB\xBF{\"size\": [30, 20]}", "// é\r\n{\r\n\t\"size\": /* 1 */ [30, 20]\r\n}// end",

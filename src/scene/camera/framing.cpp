@@ -5,7 +5,9 @@
 #include <deque>
 #include <glm/geometric.hpp>
 
+#include "base/portable_math.hpp"
 #include "scene/camera/label_room.hpp"
+#include "scene/camera/projections.hpp"
 
 namespace pinhole {
 namespace {
@@ -24,6 +26,25 @@ constexpr double kClearance = 0.1;
 glm::dvec3 room_gradient(const Sight& sight, int side, glm::dvec2 half_size) {
   const glm::dvec3 lean = sight.slope ? sight.axes[2] : glm::dvec3(0);
   return lean + toward_side(sight, side) / (half_size[side / 2] * sight.slope.value_or(1));
+}
+
+/// Points round the dark part of the contents' shadow on the ground, as labels without text.
+std::vector<Label> shadow_outline(const Framing& framing, const glm::dvec3& up) {
+  constexpr double kSpread = 0.2;  // Of the contents' height or width, whichever is less.
+  constexpr int kPoints = 16;
+  const glm::dmat3 axes = look_along(front_for(up), up);
+  glm::dvec3 size(0);
+  for (int axis = 0; axis < 3; ++axis)
+    size[axis] = glm::dot(glm::abs(axes[axis]), framing.bounds.extent());
+  const glm::dvec3 radii = size / 2.0 + kSpread * std::min(size.y, std::max(size.x, size.z));
+  const glm::dvec3 middle =
+      framing.center() + up * (framing.ground_level - glm::dot(up, framing.center()));
+  std::vector<Label> outline(kPoints);
+  for (int point = 0; point < kPoints; ++point) {
+    const portable::SinCos angle = portable::sincos_degrees(360.0 * point / kPoints);
+    outline[point].at = middle + axes * (radii * glm::dvec3(angle.cos, 0, angle.sin));
+  }
+  return outline;
 }
 
 /// All that a framing needs of the contents at one moment, so that they are worked out just once.
@@ -147,6 +168,17 @@ class Framer {
     framing_.target = axes * glm::dvec3((low + high) / 2.0, glm::dot(axes[2], framing_.center()));
   }
 
+  void add_room_for_shadow(const glm::dvec3& up, LabelRoom::Demands& demands) const {
+    if (framing_.ground_level == kInfinity) return;
+    const std::vector<Label> outline = shadow_outline(framing_, up);
+    for (const Measure& measure : measures_) {
+      const Sight& sight = measure.sight;
+      if (glm::dot(sight.axes[2], up) <= 0) continue;
+      LabelRoom(outline, sight, request_)
+          .add_demands(sight, sight.target.value_or(framing_.target), demands);
+    }
+  }
+
   void make_room() {
     double need = 0;
     double front = 0;
@@ -155,6 +187,7 @@ class Framer {
       measure.labels.add_demands(measure.sight, measure.sight.target.value_or(framing_.target),
                                  demands);
     }
+    if (request_.ground_up) add_room_for_shadow(*request_.ground_up, demands);
     const bool has_labels = !demands[0].empty();
     for (const Measure& measure : measures_) {
       const Sight& sight = measure.sight;

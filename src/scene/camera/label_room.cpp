@@ -33,7 +33,7 @@ LabelRoom::LabelRoom(std::span<const Label> labels, const Sight& sight,
   const glm::dvec2 pixels(request.size.width, request.size.height);
   const glm::dvec3 lean = sight.slope ? sight.axes[2] : glm::dvec3(0);
   for (const Label& label : labels) {
-    const TextBox box = measure_text(label.text, label.style);
+    const TextBox box = label.text.empty() ? TextBox() : measure_text(label.text, label.style);
     const glm::dvec2 low = box.min + label.offset;
     const glm::dvec2 high = box.max + label.offset;
     const std::array<double, kSides> sticks_out{high.x, -low.x, -low.y, high.y};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "base/fail.hpp"
 #include "scene/objects/placed_copies.hpp"
@@ -14,7 +15,7 @@ constexpr Range kSinceRange{-1e9, 1e9};
 constexpr double kStepsASecond = 128;
 constexpr double kFewestSteps = 256;
 constexpr double kMostSteps = 4096;
-constexpr std::size_t kRoughSteps = 32;
+constexpr std::size_t kRoughSteps = 64;
 
 /// The places of one copy so far, as lines.
 struct Path {
@@ -58,7 +59,7 @@ std::size_t CompiledTrail::work(bool is_rough) const {
 }
 
 /// Between the ends they are multiples of a power of two, so that the path does not shiver from
-/// frame to frame.
+/// frame to frame. Rough ones lie at uneven phases, so that no regular motion hides between them.
 std::vector<double> CompiledTrail::times(double now, std::span<const double> key_times,
                                          bool is_rough) const {
   const double start = std::max(now - seconds_, since_);
@@ -71,7 +72,11 @@ std::vector<double> CompiledTrail::times(double now, std::span<const double> key
 
   std::vector<double> chosen{start, now};
   for (std::size_t count = 1; count <= steps + 1; ++count) {
-    const double time = (std::floor(start / step) + static_cast<double>(count)) * step;
+    const double multiple = std::floor(start / step) + static_cast<double>(count);
+    const double time =
+        (is_rough ? multiple - std::fmod(static_cast<double>(count) * std::numbers::phi, 1.0)
+                  : multiple) *
+        step;
     if (time > start && time < now) chosen.push_back(time);
   }
   const auto first_key = std::ranges::upper_bound(key_times, start);

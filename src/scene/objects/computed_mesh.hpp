@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "pinhole/computed_mesh.hpp"
@@ -26,7 +27,12 @@ class ComputedMesh {
   ComputedMesh(const PlotPtr& source, Compiler& compiler, const KeyPath& place);
 
   const MeshTraits& traits() const { return traits_; }
-  std::size_t vertex_count() const { return vertex_count_; }
+  /// Its vertices, or what they would be in a mesh of as many quads, if that is more.
+  std::size_t size() const {
+    return moving_ ? std::max(vertex_count_,
+                              (moving_->faces.indices.size() + moving_->lines.indices.size()) / 4)
+                   : vertex_count_;
+  }
 
   /// The mesh of the batch's first copy.
   MeshPtr build(const CopyBatch& batch) const;

@@ -179,13 +179,13 @@ class ObjectTree::Builder {
     const auto mesh = std::make_shared<const ComputedMesh>(source, compiler_, place);
     const bool differs_by_copy = compiler_.indexed_formulas > indexed_before;
     const std::size_t meshes = differs_by_copy ? copies : 1;
-    count_computed(meshes, mesh->vertex_count(), compiler_, place);
+    count_computed(meshes, mesh->size(), compiler_, place);
     if (!differs_by_copy && compiler_.timed_formulas == timed_before) {
       const MeshPtr built = mesh->build({.total = std::max(copies, 1U)});
       tree_.shapes_.push_back(built);
       return {mesh->traits(), built};
     }
-    tree_.cost_ += meshes * mesh->vertex_count();
+    tree_.cost_ += meshes * mesh->size();
     tree_.varying_meshes_.push_back({mesh, differs_by_copy});
     return {mesh->traits(), nullptr, tree_.varying_meshes_.size() - 1};
   }
