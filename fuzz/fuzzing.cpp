@@ -11,6 +11,11 @@ void limit_copies(std::vector<Object>& objects, int most) {
         (object.repeat->expression() != nullptr || object.repeat->plain() > most)) {
       object.repeat = most;
     }
+    if (PlotPtr* plot = std::get_if<PlotPtr>(&object.shape)) {
+      Plot coarse = **plot;
+      for (Plot::Variable& range : coarse.over) range.steps = std::min(range.steps.plain(), 24.0);
+      *plot = std::make_shared<const Plot>(std::move(coarse));
+    }
     limit_copies(object.children,
                  most / std::max(static_cast<int>(object.repeat.value_or(1).plain()), 1));
   }
@@ -44,6 +49,8 @@ Scene small_scene(std::span<const std::uint8_t> json) {
     for (const std::filesystem::path& file : *files) {
       if (file.parent_path() != "models") throw Error("not in the fuzzer's folder");
     }
+  } else {
+    throw Error("no scene, so the files that it names went unchecked");
   }
   Scene scene = parse_scene(as_text(json));
   // The image shrinks with its contents, and still spans a few tiles.

@@ -156,6 +156,15 @@ TEST_CASE("one range makes a curve and two a surface") {
   CHECK(scene.list.draws[2].points.value_or(Points()).shape == PointShape::round);
 }
 
+TEST_CASE("a surface is smooth across its seam, however coarse") {
+  const Evaluated tube(
+      R"j({"objects": [{"mesh": {"over": {"a": [0, "2 * pi", 6], "b": [0, 1, 1]}, "position": ["cos(a)", "sin(a)", "b"]}}]})j");
+  const MeshData& data = tube.list.draws[0].mesh->data();
+  REQUIRE(data.normals.size() == 14);
+  for (std::size_t k = 0; k < 14; ++k)
+    CHECK(glm::distance(data.normals[k], data.positions[k] * glm::vec3(1, 1, 0)) < 1e-6);
+}
+
 TEST_CASE("a trail follows each copy's origin through its parents, from the start") {
   Evaluated orbits(R"({"objects": [{"transform": [{"rotate": "90 * t"}], "children": [
     {"repeat": 2, "color": "red", "trail": {"seconds": 1, "width": 3}, "transform": [{"translate": ["1 + i", 0]}]}]}]})");

@@ -210,7 +210,8 @@ class Framer {
     framing_.distance =
         first.slope ? std::max(need, front + kClearance * diagonal) : front + diagonal;
     if (!has_labels || !request_.fits_view) return;
-    const RoomAndShift met = meet_demands(demands, room_for(first), may_move_target_);
+    const double least = first.slope ? front + kClearance * diagonal : room_for(first);
+    const RoomAndShift met = meet_demands(demands, room_for(first), least, may_move_target_);
     (first.slope ? framing_.distance : framing_.height) = first.slope ? met.room : 2 * met.room;
     framing_.target += first.axes * glm::dvec3(met.shift, 0);
   }

@@ -60,12 +60,13 @@ void LabelRoom::add_demands(const Sight& sight, const glm::dvec3& target, Demand
   }
 }
 
-RoomAndShift meet_demands(const LabelRoom::Demands& demands, double least, bool may_shift) {
+RoomAndShift meet_demands(const LabelRoom::Demands& demands, double usual, double least,
+                          bool may_shift) {
   const auto fits_with_shift = [&](double room) {
     const std::array<double, kSides> moves = moves_needed(demands, room);
     return moves[0] + moves[1] <= 0 && moves[2] + moves[3] <= 0;
   };
-  double enough = least * kMostShrinking;
+  double enough = usual * kMostShrinking;
   if (may_shift && fits_with_shift(enough)) {
     constexpr int kHalvings = 40;
     for (int halving = 0; halving < kHalvings; ++halving) {
@@ -75,7 +76,7 @@ RoomAndShift meet_demands(const LabelRoom::Demands& demands, double least, bool 
     const std::array<double, kSides> moves = moves_needed(demands, enough);
     return {enough, glm::dvec2(moves[0] - moves[1], moves[2] - moves[3]) / 2.0};
   }
-  double room = least;
+  double room = usual;
   for (const auto& side : demands) {
     for (const LabelRoom::Demand& demand : side) {
       if (demand.spread > 0 && demand.beyond <= demand.spread * enough)

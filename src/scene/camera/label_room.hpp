@@ -40,8 +40,10 @@ struct RoomAndShift {
   glm::dvec2 shift{0};  ///< Of the target, to the right and up.
 };
 
-/// The least room from `least` up that meets the demands. Those that no room meets, as of a label
-/// that is wider than the picture, are left out.
-RoomAndShift meet_demands(const LabelRoom::Demands& demands, double least, bool may_shift);
+/// The least room that meets the demands: from `least` up if the target may shift, else from
+/// `usual`, which is the room without labels. Demands that no room meets, as of a label that is
+/// wider than the picture, are left out.
+RoomAndShift meet_demands(const LabelRoom::Demands& demands, double usual, double least,
+                          bool may_shift);
 
 }  // namespace pinhole

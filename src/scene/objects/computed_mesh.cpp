@@ -12,6 +12,29 @@ namespace {
 
 constexpr Range kCoordinateRange{-1e30, 1e30};
 
+/// From the vertex before to the one after, in a line of `steps` + 1 that are `stride` apart, where
+/// the one at `index` is number `step`. A line that ends where it began goes on round.
+glm::dvec3 tangent_at(std::span<const glm::vec3> positions, std::size_t index, std::size_t step,
+                      std::size_t steps, std::size_t stride) {
+  constexpr double kSamePlace = 1e-3;  // Of a step.
+  const auto at = [&](std::size_t other) {
+    return glm::dvec3(positions[index - step * stride + other * stride]);
+  };
+  if (step > 0 && step < steps) return at(step + 1) - at(step - 1);
+  if (glm::distance(at(0), at(steps)) < kSamePlace * glm::distance(at(0), at(1)))
+    return at(1) - at(steps - 1);
+  return step == 0 ? at(1) - at(0) : at(steps) - at(steps - 1);
+}
+
+/// Zero at a pole, where the renderer then makes one.
+glm::vec3 normal_of(const glm::dvec3& first, const glm::dvec3& second) {
+  constexpr double kFlat = 1e-6;
+  const glm::dvec3 normal = glm::cross(first, second);
+  const double length = glm::length(normal);
+  return length > kFlat * (glm::dot(first, first) + glm::dot(second, second)) ? normal / length
+                                                                              : glm::dvec3(0);
+}
+
 }  // namespace
 
 void count_computed(std::uint64_t meshes, std::uint64_t vertices, Compiler& compiler,
@@ -178,8 +201,11 @@ void ComputedMesh::connect(MeshData& plot) const {
   for (VertexIndex second = 0; second <= over_[1].steps; ++second) {
     for (VertexIndex first = 0; first < row; ++first) {
       plot.uvs[0].emplace_back(1.0 * first / over_[0].steps, 1.0 * second / over_[1].steps);
-      if (first == 0 || second == 0) continue;
       const VertexIndex here = second * row + first;
+      plot.normals.push_back(
+          normal_of(tangent_at(plot.positions, here, first, over_[0].steps, 1),
+                    tangent_at(plot.positions, here, second, over_[1].steps, row)));
+      if (first == 0 || second == 0) continue;
       append_polygon(plot, std::array{here - row - 1, here - row, here, here - 1});
     }
   }
