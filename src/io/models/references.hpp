@@ -24,7 +24,6 @@ class References {
  public:
   /// No file is ever found.
   References() = default;
-  explicit References(const std::filesystem::path& folder) : References(folder / "model", {}) {}
   References(const std::filesystem::path& model, const ModelAccess& access)
       : finder_(FileFinder(model, access.folders)), reads_textures_(access.reads_textures) {}
 
