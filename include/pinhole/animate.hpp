@@ -23,6 +23,9 @@ struct AnimationRequest {
   std::optional<Shard> shard = {};
   bool resume = false;
   bool prune = false;
+  PassRequest passes = {};
+  std::filesystem::path cameras = {};
+  std::filesystem::path write_cameras = {};
 };
 
 struct AnimationResult {

@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "pinhole/figure.hpp"
+#include "pinhole/pass_files.hpp"
 #include "pinhole/simd.hpp"
 #include "pinhole/view.hpp"
 
@@ -97,10 +99,13 @@ struct StillMoment {
 };
 
 struct RenderRequest {
-  /// A folder, an image file, or "-" for a PNG to `Callbacks::on_stream`.
+  /// A folder, an image or SVG file, or "-" for a PNG to `Callbacks::on_stream`.
   std::filesystem::path output = "out/";
   StillMoment moment = {};
   Shard shard = {};
+  PassRequest passes = {};
+  std::optional<Magnification> magnification = {};
+  bool survey = false;  ///< Draws each model as `check` sees it.
 };
 
 struct RenderResult {

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "pinhole/image.hpp"
+#include "pinhole/pass_files.hpp"
 #include "pinhole/scene.hpp"
 #include "pinhole/simd.hpp"
 
@@ -33,6 +34,13 @@ class Renderer {
   /// but the background is visible.
   bool render_time(double seconds, Image& image);
   bool render_frame(std::int64_t frame, Image& image);
+
+  /// From now on each picture comes with these passes too.
+  void choose_passes(PassChoice choice);
+  /// Those of the last picture.
+  const Passes& passes() const;
+  /// The name of the object that each id stands for.
+  IdNames id_names() const;
 
  private:
   struct State;

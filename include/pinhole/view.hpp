@@ -30,6 +30,8 @@ struct ModelOptions {
   std::vector<std::string> views = {};     ///< Of `view_names()`.
   bool sheet = false;
   std::optional<std::string> environment = {};  ///< "studio" or a .hdr file.
+  EnvironmentPtr loaded_environment =
+      {};  ///< If set, that file's contents, to share between models.
   std::optional<double> exposure = {};
   bool ground = false;
   std::optional<std::string> variant = {};

@@ -14,7 +14,7 @@ namespace pinhole {
 std::vector<Moment> Animation::moments() const {
   std::vector<Moment> moments(frames.size());
   std::ranges::transform(frames, moments.begin(),
-                         [&](std::int64_t frame) { return loaded.scene.at_frame(frame); });
+                         [&](std::int64_t frame) { return loaded().scene.at_frame(frame); });
   return moments;
 }
 
@@ -40,14 +40,22 @@ std::string Animation::play(std::span<const Moment> moments, const std::string& 
       if (deliver) deliver(encoded);
       progress.advance();
     };
-    render_sequence(loaded.scene, run.simd,
-                    {loaded.job.label(), moments, inspect_and_encode, deliver_and_count});
+    FrameSequence sequence{loaded().job.label(), moments, inspect_and_encode, deliver_and_count,
+                           passes};
+    if (timeline.has_cameras()) {
+      sequence.evaluate = [&](Moment moment, DrawList& list) { timeline.evaluate(moment, list); };
+      sequence.largest = {1, 1};
+      for (const Moment moment : moments)
+        sequence.largest =
+            std::ranges::max(sequence.largest, timeline.size(moment), {}, &Size::area);
+    }
+    render_sequence(loaded().scene, run.simd, sequence);
   }
   if (run.callbacks.on_stats) {
     const double seconds = std::chrono::duration<double>(Clock::now() - start).count();
     run.callbacks.on_stats(fmt::format("{}: {}x{}, {} {} in {:.3f} s, {:.1f} a second, {} threads",
-                                       loaded.job.name, loaded.scene.size().width,
-                                       loaded.scene.size().height, moments.size(), unit, seconds,
+                                       loaded().job.name, loaded().scene.size().width,
+                                       loaded().scene.size().height, moments.size(), unit, seconds,
                                        moments.size() / seconds, usable_threads()));
   }
   return anything_visible ? "" : why_first_is_blank;
@@ -55,7 +63,7 @@ std::string Animation::play(std::span<const Moment> moments, const std::string& 
 
 void Animation::warn_if_blank(const std::string& reason) const {
   if (reason.empty()) return;
-  warn(run, fmt::format("{}: nothing is visible in the frames rendered: {}", loaded.job.label(),
+  warn(run, fmt::format("{}: nothing is visible in the frames rendered: {}", loaded().job.label(),
                         reason));
 }
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "batch/loaded_job.hpp"
+#include "animate/timeline.hpp"
 #include "pinhole/animate.hpp"
 #include "render/frame_sequence.hpp"
 
@@ -12,8 +12,11 @@ namespace pinhole {
 /// What `animate` is to render, wherever it goes.
 struct Animation {
   const RunOptions& run;
-  const LoadedJob& loaded;
+  const Timeline& timeline;
   std::vector<std::int64_t> frames;  ///< This run's share, rising.
+  PassChoice passes = {};
+
+  const LoadedJob& loaded() const { return timeline.loaded(); }
 
   std::vector<Moment> moments() const;
 

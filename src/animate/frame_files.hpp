@@ -1,21 +1,13 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 
 #include "animate/animation.hpp"
 
-// An animation as numbered image files.
 namespace pinhole {
 
-struct FrameFiles {
-  /// The last run of # in its file name stands for the frame's number.
-  std::filesystem::path pattern;
-  std::string fingerprint;  ///< Each PNG carries it.
-  bool resume = false;      ///< Whether to skip frames that carry it already.
-  bool prune = false;       ///< Whether to remove the frames that another run left.
-};
-
-AnimationResult write_frame_files(Animation animation, const FrameFiles& files);
+/// Writes numbered image files to the pattern in `request.output`, stamped with `fingerprint`.
+AnimationResult write_frame_files(Animation animation, const AnimationRequest& request,
+                                  const std::string& fingerprint);
 
 }  // namespace pinhole

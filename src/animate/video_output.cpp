@@ -24,7 +24,7 @@ using ByteSpan = std::span<const std::uint8_t>;
 
 /// As many moments as fill the same time at a lower rate. They fall between the scene's frames.
 std::vector<Moment> resampled(const Animation& animation, double fps) {
-  const double scene_fps = animation.loaded.scene.fps();
+  const double scene_fps = animation.loaded().scene.fps();
   std::vector<Moment> moments(std::max(1.0, std::round(animation.frames.size() * fps / scene_fps)));
   for (std::size_t index = 0; index < moments.size(); ++index) {
     const double place = index * scene_fps / fps;
@@ -38,14 +38,20 @@ std::vector<Moment> resampled(const Animation& animation, double fps) {
 class Video {
  public:
   explicit Video(const Animation& animation, double max_fps = kMaxFps) : animation_(animation) {
-    const PreparedScene& scene = animation.loaded.scene;
+    const PreparedScene& scene = animation.loaded().scene;
     moments_ = scene.fps() > max_fps ? resampled(animation, max_fps) : animation.moments();
-    naming(animation.loaded.job.label(), [&] {
+    const Timeline& timeline = animation.timeline;
+    const Size size = timeline.size(moments_.front());
+    naming(animation.loaded().job.label(), [&] {
       for (const Moment moment : moments_) {
-        least_alpha_ = std::min(least_alpha_, to_rgba8(scene.background(moment)).a);
+        least_alpha_ =
+            std::min(least_alpha_, to_rgba8(scene.background(timeline.scene_moment(moment))).a);
+        if (timeline.size(moment) == size) continue;
+        fail("frame {} has another size than the first; only numbered frames can differ",
+             moment.frame);
       }
     });
-    format_ = {scene.size(), least_alpha_ < 255 ? Channels::rgba : Channels::rgb,
+    format_ = {size, least_alpha_ < 255 ? Channels::rgba : Channels::rgb,
                nearest_frame_rate(std::min(scene.fps(), max_fps)), moments_.size()};
   }
 
@@ -125,7 +131,7 @@ AnimationResult write_video_file(const Animation& animation, const fs::path& pat
                          : extension == ".webm" ? kMaxWebmFps
                                                 : kMaxFps;
   Video video(animation, max_fps);
-  ProtectedFiles(animation.loaded.files).check(path);
+  ProtectedFiles(animation.loaded().files).check(path);
   if (const Size even = mp4_size(video.format().size);
       extension == ".mp4" && even != video.format().size) {
     note(animation.run, fmt::format("{}: padded to {}x{}, since players need even sides",
@@ -144,7 +150,7 @@ AnimationResult write_video_file(const Animation& animation, const fs::path& pat
   video.warn_if_blank();
   file.commit();
 
-  const double fps = animation.loaded.scene.fps();
+  const double fps = animation.loaded().scene.fps();
   return {.output = path,
           .written = video.format().frame_count,
           .fps = std::min(fps, max_fps),

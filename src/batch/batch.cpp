@@ -1,12 +1,14 @@
 #include "batch/batch.hpp"
 
 #include <algorithm>
+#include <map>
 #include <mutex>
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "batch/reporting.hpp"
 #include "pinhole/error.hpp"
+#include "view/model_look.hpp"
 
 namespace pinhole {
 namespace fs = std::filesystem;
@@ -26,6 +28,24 @@ bool has_large_files(const Job& job) {
   for (const fs::path& path : job.references) bytes += size_of(path);
   return bytes > kLargeBytes;
 }
+
+/// Preparing an environment's light takes longer than drawing most models, so they share it.
+class Environments {
+ public:
+  Job given_to(Job job) {
+    ModelOptions& model = job.options.model;
+    if (!model.environment || model.environment == kStudio || model.loaded_environment) return job;
+    const std::scoped_lock lock(mutex_);
+    EnvironmentPtr& shared = by_file_[*model.environment];
+    if (!shared) shared = load_environment(*model.environment);
+    model.loaded_environment = shared;
+    return job;
+  }
+
+ private:
+  std::map<std::string, EnvironmentPtr> by_file_;
+  std::mutex mutex_;
+};
 
 /// Runs `work`, and reports and returns its error.
 template <class Work>
@@ -60,6 +80,7 @@ std::vector<std::string> for_each_job(
 
   std::vector<std::string> errors(jobs.size());
   ProgressCount progress(run, jobs.size(), "images");
+  Environments environments;
   std::mutex one_large_image;
   const auto run_input = [&](Input input) {
     const Job& first = jobs[input.first_job];
@@ -68,7 +89,8 @@ std::vector<std::string> for_each_job(
     for (std::size_t index = input.first_job; index < input.end_job; ++index) {
       errors[index] = !error.empty() ? error : attempt(jobs[index], run, [&] {
         const LoadedJob loaded =
-            prepare_job(index + 1 < input.end_job ? Scene(scene) : std::move(scene), jobs[index]);
+            prepare_job(index + 1 < input.end_job ? Scene(scene) : std::move(scene),
+                        environments.given_to(jobs[index]), run);
         std::unique_lock lock(one_large_image, std::defer_lock);
         if (loaded.scene.size().area() > kLargePixels) lock.lock();
         work(index, loaded);

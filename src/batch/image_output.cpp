@@ -17,15 +17,20 @@ bool names_folder(const fs::path& output) {
 
 }  // namespace
 
+bool is_svg(const fs::path& output) {
+  return has_extension(output.native(), ".svg");
+}
+
 std::vector<fs::path> plan_outputs(const std::vector<Job>& jobs, const fs::path& output) {
   std::vector<fs::path> outputs;
   if (names_folder(output)) {
     for (const Job& job : jobs) outputs.push_back(output / (job.name + ".png"));
     return outputs;
   }
-  if (output != "-" && !can_save_image_as(output)) {
+  if (output != "-" && !is_svg(output) && !can_save_image_as(output)) {
     fail(
-        "{}: cannot write this format; use .png, .jpg, .bmp or .tga, or end a folder's name with /",
+        "{}: cannot write this format; use .png, .jpg, .webp, .bmp, .tga or .svg, or end a "
+        "folder's name with /",
         output.string());
   }
   if (jobs.size() == 1) return {output};

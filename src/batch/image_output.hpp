@@ -9,6 +9,8 @@
 // Where `-o` sends still images: to a file, into a folder, or for "-" to the stream.
 namespace pinhole {
 
+bool is_svg(const std::filesystem::path& output);
+
 /// A path for each job. Throws Error if `output` cannot take them.
 std::vector<std::filesystem::path> plan_outputs(const std::vector<Job>& jobs,
                                                 const std::filesystem::path& output);

@@ -15,6 +15,7 @@
 #include "io/scene/scene_file.hpp"
 #include "os/file.hpp"
 #include "os/paths.hpp"
+#include "view/model_look.hpp"
 #include "view/option_table.hpp"
 
 namespace pinhole {
@@ -127,10 +128,30 @@ void drop_bystanders(std::vector<Candidate>& candidates, const Inputs& inputs,
   });
 }
 
-void check_model_options(const std::vector<Job>& jobs, const ModelOptions& model) {
-  if (!model.views.empty() && (model.azimuth || model.elevation)) {
-    fail("--views sets the direction itself; leave out --azimuth and --elevation");
+/// Those of its views, or of its variants after itself; "" is the input as it is.
+std::vector<std::string> views_of(const Job& job) {
+  const ModelOptions& model = job.options.model;
+  if (is_model_file(job.input))
+    return model.views.empty() || model.sheet ? std::vector<std::string>{""} : model.views;
+  std::vector<std::string> views{""};
+  try {
+    const Bytes bytes = job.piped_text ? Bytes() : read_file(job.input, kMaxSceneBytes);
+    const std::string_view text = job.piped_text ? *job.piped_text : as_text(bytes);
+    // Most scenes have none, and a large one is not worth parsing twice.
+    const auto has = [&](std::string_view word) {
+      return text.find(word) != std::string_view::npos;
+    };
+    if (!has("\"variants\"") && !has("\"extends\"") && !has("\\u")) return views;
+    std::ranges::copy(scene_variant_names(text, job.input.parent_path()),
+                      std::back_inserter(views));
+  } catch (const Error&) {
+    views.resize(1);  // That job reports the fault in its turn.
   }
+  return views;
+}
+
+void check_options_apply(const std::vector<Job>& jobs, const ModelOptions& model) {
+  check_model_options(model);
   const auto is_model = [](const Job& job) { return is_model_file(job.input); };
   if (model != ModelOptions() && std::ranges::none_of(jobs, is_model)) {
     fail("{}: only for model files; a scene file sets its own camera and style",
@@ -161,18 +182,13 @@ std::vector<Job> find_jobs(const Inputs& inputs, const RunOptions& run) {
 
   std::vector<Job> jobs;
   for (const Candidate& candidate : candidates) {
-    const ModelOptions& model = candidate.job.options.model;
-    if (model.views.empty() || !is_model_file(candidate.job.input)) {
-      jobs.push_back(candidate.job);
-      continue;
-    }
-    for (const std::string& view : model.views) {
+    for (const std::string& view : views_of(candidate.job)) {
       Job& job = jobs.emplace_back(candidate.job);
-      job.name += "@" + view;
+      job.name += view.empty() ? "" : "@" + view;
       job.view = view;
     }
   }
-  check_model_options(jobs, inputs.options.model);
+  check_options_apply(jobs, inputs.options.model);
   check_names_differ(jobs);
   return jobs;
 }

@@ -15,22 +15,39 @@ Scene read_input(const Job& job, const RunOptions& run) {
   return scene;
 }
 
-LoadedJob prepare_job(Scene scene, const Job& job) {
+Scene scene_for(Scene scene, const Job& job, const RunOptions& run) {
+  if (is_model_file(job.input)) {
+    scene.warnings.clear();
+    naming(job.label(), [&] { show_model(scene, job.options, job.view); });
+    // The views of one model would all say the same.
+    const std::vector<std::string>& views = job.options.model.views;
+    if (!job.view.empty() && !views.empty() && job.view != views.front()) return scene;
+    for (const std::string& warning : scene.warnings) warn(run, warning);
+    return scene;
+  }
+  naming(job.label(), [&] {
+    if (!job.view.empty()) scene = with_variant(std::move(scene), job.view);
+    apply_options(scene, job.options);
+  });
+  return scene;
+}
+
+LoadedJob prepare_job(Scene scene, const Job& job, const RunOptions& run) {
+  std::optional<Scene> model_scene;
+  if (is_model_file(job.input)) model_scene = scene;
+  scene = scene_for(std::move(scene), job, run);
   return naming(job.label(), [&] {
-    std::optional<Scene> model_scene;
-    if (is_model_file(job.input)) {
-      model_scene = scene;
-      show_model(scene, job.options, job.view);
-    } else {
-      if (!job.view.empty()) scene = with_variant(std::move(scene), job.view);
-      apply_options(scene, job.options);
-    }
     return LoadedJob{job, PreparedScene(scene), scene.files, std::move(model_scene)};
   });
 }
 
 LoadedJob load_job(const Job& job, const RunOptions& run) {
-  return prepare_job(read_input(job, run), job);
+  return prepare_job(read_input(job, run), job, run);
+}
+
+IdNames id_names_for(const LoadedJob& loaded, PassChoice passes) {
+  return passes.id ? naming(loaded.job.label(), [&] { return loaded.scene.id_names(); })
+                   : IdNames();
 }
 
 Moment moment_of(const StillMoment& moment, const LoadedJob& loaded, const RunOptions& run) {

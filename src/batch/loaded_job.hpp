@@ -21,7 +21,14 @@ LoadedJob load_job(const Job& job, const RunOptions& run);
 
 // Its two halves, for an input that has several jobs.
 Scene read_input(const Job& job, const RunOptions& run);
-LoadedJob prepare_job(Scene scene, const Job& job);
+LoadedJob prepare_job(Scene scene, const Job& job, const RunOptions& run = {});
+
+/// What `prepare_job` compiles: the scene with the job's view and options. It reports the
+/// warnings that those add.
+Scene scene_for(Scene scene, const Job& job, const RunOptions& run);
+
+/// None unless the id pass is chosen. An Error names the input.
+IdNames id_names_for(const LoadedJob& loaded, PassChoice passes);
 
 /// Warns of a frame past the animation's end.
 Moment moment_of(const StillMoment& moment, const LoadedJob& loaded, const RunOptions& run);

@@ -26,7 +26,7 @@ FrameReport Painter::paint(const LoadedJob& loaded, Moment moment) {
     const Clock::time_point start = Clock::now();
     loaded.scene.evaluate(moment, list_);
     const Clock::time_point evaluated = Clock::now();
-    const FrameReport report = renderer_.render(list_, image_);
+    const FrameReport report = renderer_.render(list_, image_, choice_, passes_);
     scene_time_ = evaluated - start;
     drawing_time_ = Clock::now() - evaluated;
     return report;
@@ -35,10 +35,13 @@ FrameReport Painter::paint(const LoadedJob& loaded, Moment moment) {
 
 void Painter::paint_still(const LoadedJob& loaded, Moment moment) {
   const FrameReport report = paint(loaded, moment);
-  if (is_blank(list_, image_)) {
-    warn(*run_, loaded.job.label() + (loaded.job.view.empty() ? "" : "@" + loaded.job.view) +
-                    ": nothing is visible: " + why_blank(list_, report));
+  const std::string label =
+      loaded.job.label() + (loaded.job.view.empty() ? "" : "@" + loaded.job.view);
+  for (const std::string& warning : loaded.scene.warnings(list_)) {
+    advise(*run_, label + ": " + warning);
   }
+  if (is_blank(list_, image_))
+    warn(*run_, label + ": nothing is visible: " + why_blank(list_, report));
   if (const auto& on_stats = run_->callbacks.on_stats) {
     on_stats(stats_of(loaded, list_, scene_time_.count(), drawing_time_.count()));
   }

@@ -10,7 +10,8 @@ namespace pinhole {
 /// The working memory for one picture at a time. Keep it for the next one.
 class Painter {
  public:
-  explicit Painter(const RunOptions& run) : run_(&run), renderer_(run.simd) {}
+  explicit Painter(const RunOptions& run, PassChoice choice = {})
+      : run_(&run), choice_(choice), renderer_(run.simd) {}
 
   /// Draws the job into `image()`. An Error names the input.
   FrameReport paint(const LoadedJob& loaded, Moment moment);
@@ -19,11 +20,14 @@ class Painter {
   void paint_still(const LoadedJob& loaded, Moment moment);
 
   const Image& image() const { return image_; }
+  const Passes& passes() const { return passes_; }
   const DrawList& list() const { return list_; }
 
  private:
   const RunOptions* run_;
+  PassChoice choice_;
   FrameRenderer renderer_;
+  Passes passes_;
   DrawList list_;
   Image image_;
   std::chrono::duration<double, std::milli> scene_time_{};

@@ -6,6 +6,10 @@ namespace pinhole {
 
 void warn(const RunOptions& run, const std::string& message) {
   if (run.strict) throw Error(message);
+  advise(run, message);
+}
+
+void advise(const RunOptions& run, const std::string& message) {
   if (run.callbacks.on_warning) run.callbacks.on_warning(message);
 }
 

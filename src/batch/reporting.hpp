@@ -10,6 +10,8 @@ namespace pinhole {
 
 /// Throws the message as an Error under `strict`.
 void warn(const RunOptions& run, const std::string& message);
+/// A warning that `strict` lets pass, about something that may well be meant.
+void advise(const RunOptions& run, const std::string& message);
 void note(const RunOptions& run, const std::string& message);
 void report_error(const RunOptions& run, const std::string& message);
 /// Throws Error if the caller wants to stop.

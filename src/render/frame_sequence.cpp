@@ -18,11 +18,14 @@ namespace {
 
 /// Two for each thread, so that one slow frame holds up nobody. Where that would take too much
 /// memory, the spare threads work within the frames.
-std::size_t frames_in_flight(Size size) {
+std::size_t frames_in_flight(Size size, PassChoice passes) {
   constexpr std::size_t kMostFrames = 32;
   constexpr std::size_t kMostPixels = 128 << 20;
+  // Counted in the four bytes of a colour.
+  const std::size_t pixels =
+      size.area() * (1 + (passes.depth ? 1 : 0) + (passes.normal ? 3 : 0) + (passes.id ? 1 : 0));
   return std::min(2 * static_cast<std::size_t>(usable_threads()),
-                  std::clamp<std::size_t>(kMostPixels / size.area(), 1, kMostFrames));
+                  std::clamp<std::size_t>(kMostPixels / pixels, 1, kMostFrames));
 }
 
 /// Whole frames keep every thread busy if there are enough of them. Threads that do not share a
@@ -79,7 +82,8 @@ class Pipeline {
   Pipeline(const PreparedScene& scene, Simd simd, const FrameSequence& sequence)
       : scene_(scene),
         sequence_(sequence),
-        slots_(frames_in_flight(scene.size())),
+        slots_(
+            frames_in_flight(sequence.evaluate ? sequence.largest : scene.size(), sequence.passes)),
         workspaces_(simd, slots_.size()),
         is_one_thread_a_frame_(
             has_frames_for_every_thread(sequence.moments.size(), slots_.size())) {}
@@ -113,9 +117,11 @@ class Pipeline {
 
   void draw(Moment moment, Workspace& workspace) const {
     naming(fmt::format("{}: frame {:.10g}", sequence_.label, moment.frame), [&] {
-      scene_.evaluate(moment, workspace.frame.list);
-      workspace.frame.report =
-          workspace.renderer.render(workspace.frame.list, workspace.frame.image);
+      RenderedFrame& frame = workspace.frame;
+      sequence_.evaluate ? sequence_.evaluate(moment, frame.list)
+                         : scene_.evaluate(moment, frame.list);
+      frame.report =
+          workspace.renderer.render(frame.list, frame.image, sequence_.passes, frame.passes);
     });
   }
 

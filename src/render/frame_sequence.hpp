@@ -6,6 +6,7 @@
 #include <string>
 
 #include "pinhole/buffer.hpp"
+#include "pinhole/passes.hpp"
 #include "render/frame_renderer.hpp"
 #include "scene/prepared_scene.hpp"
 
@@ -16,6 +17,7 @@ struct RenderedFrame {
   std::size_t index = 0;  ///< Its place in the sequence.
   DrawList list;
   Image image;
+  Passes passes;
   FrameReport report;
 };
 
@@ -26,6 +28,10 @@ struct FrameSequence {
   std::function<void(RenderedFrame& frame, Buffer<std::uint8_t>& encoded)> encode;
   /// Called for one frame at a time, in order. While it blocks, rendering soon stops too.
   std::function<void(std::span<const std::uint8_t> encoded)> deliver;
+  PassChoice passes = {};
+  /// If set, it stands in for the scene's own `evaluate`.
+  std::function<void(Moment moment, DrawList& list)> evaluate = {};
+  Size largest = {};  ///< The largest frame that `evaluate` gives.
 };
 
 /// How many threads the current arena may use.

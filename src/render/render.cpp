@@ -15,12 +15,14 @@ struct Renderer::State {
   int threads;
   FrameRenderer renderer;
   DrawList list;
+  PassChoice choice;
+  Passes passes;
 
   bool render(Moment moment, Image& image) {
     FrameReport report;
     with_threads(threads, [&] {
       scene.evaluate(moment, list);
-      report = renderer.render(list, image);
+      report = renderer.render(list, image, choice, passes);
     });
     return report.anything_visible;
   }
@@ -45,6 +47,18 @@ bool Renderer::render_time(double seconds, Image& image) {
 
 bool Renderer::render_frame(std::int64_t frame, Image& image) {
   return state_->render(state_->scene.at_frame(frame), image);
+}
+
+void Renderer::choose_passes(PassChoice choice) {
+  state_->choice = choice;
+}
+
+const Passes& Renderer::passes() const {
+  return state_->passes;
+}
+
+IdNames Renderer::id_names() const {
+  return state_->scene.id_names();
 }
 
 Image render(const Scene& scene, double seconds, const RenderOptions& options) {

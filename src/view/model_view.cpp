@@ -1,8 +1,11 @@
 #include <algorithm>
+#include <utility>
 
-#include "image/linear_light.hpp"
-#include "model/model.hpp"
+#include "base/fail.hpp"
+#include "base/spelling.hpp"
+#include "base/text.hpp"
 #include "pinhole/view.hpp"
+#include "view/model_look.hpp"
 
 namespace pinhole {
 namespace {
@@ -22,25 +25,83 @@ constexpr std::array<NamedView, 7> kViews{{{"front", 0, 0},
                                            {"bottom", 0, -90},
                                            {"iso", 45, 35.264389682754654}}};
 
-constexpr double kTechnicalLineWidth = 1.5;
+constexpr double kPhysicalFov = 30;
+constexpr Size kSheetPanel{400, 320};  ///< Without `--size`, label included.
+constexpr double kLabelSize = 14;
 
-/// Black, or white on a dark background.
-Color ink_for(const Paint& background) {
-  const auto channel = [&](int index) { return background.channels[index].plain(); };
-  const double brightness = 0.3 * channel(0) + 0.6 * channel(1) + 0.1 * channel(2);
-  return channel(3) > 0.5 && brightness < 0.4 ? kWhite : kBlack;
+Camera::Direction direction_of(std::string_view view) {
+  const auto* const named = std::ranges::find(kViews, view, &NamedView::name);
+  if (named != kViews.end()) return {named->azimuth, named->elevation};
+  std::array<std::string_view, kViews.size()> names;
+  std::ranges::transform(kViews, names.begin(), &NamedView::name);
+  fail("unknown view {}; {}", in_quotes(view), suggestion(view, names));
 }
 
-/// The model with every face one flat colour, and its loose lines and points in `ink`. A black
-/// surface that glows shows neither the mesh's own colours nor any lighting.
-ModelPtr in_two_colors(Model model, Color paper, Color ink) {
-  const auto faces = std::make_shared<const Material>(
-      Material{.color = kBlack, .alpha_cutoff = 0, .emissive = linear_channels(paper)});
-  const auto lines = std::make_shared<const Material>(Material{.color = ink});
-  for (ModelPart& part : model.parts) {
-    part.material = part.mesh->data().triangles.empty() ? lines : faces;
+void aim(Camera& camera, std::string_view view, const std::vector<std::string>& all_views) {
+  const Camera::Direction direction = direction_of(view);
+  camera.azimuth = direction.azimuth;
+  camera.elevation = direction.elevation;
+  if (camera.type != Camera::Type::orthographic || all_views.size() < 2) return;
+  for (const std::string& other : all_views)
+    camera.shares_scale_with.push_back(direction_of(other));
+}
+
+void set_camera(Camera& camera, const ModelOptions& options) {
+  if (options.orthographic) camera.type = Camera::Type::orthographic;
+  if (is_physical_style(options)) camera.fov = kPhysicalFov;
+  if (options.fov) camera.fov = *options.fov;
+  if (options.azimuth) camera.azimuth = *options.azimuth;
+  if (options.elevation) camera.elevation = *options.elevation;
+  if (options.zoom) camera.zoom = *options.zoom;
+  if (options.up) {
+    camera.up = {};
+    camera.up.at(static_cast<int>(*options.up)) = 1;
   }
-  return std::make_shared<Model>(std::move(model));
+  if (options.camera) {
+    camera.type = Camera::Type::model;
+    camera.name = *options.camera;
+  }
+}
+
+/// The count that gives the largest panels in an image of this size.
+int columns_for(int panels, Size size) {
+  const auto panel_side = [&](int columns) {
+    return std::min(size.width / columns, size.height / ((panels + columns - 1) / columns));
+  };
+  int best = 1;
+  for (int columns = 2; columns <= panels; ++columns) {
+    if (panel_side(columns) > panel_side(best)) best = columns;
+  }
+  return best;
+}
+
+/// Moves the model into a panel for each view, with the view's name under it.
+void lay_out_views(Scene& scene, const std::vector<std::string>& views, std::optional<Size> size) {
+  const int count = static_cast<int>(views.size());
+  const int columns = size ? columns_for(count, *size) : count <= 3 ? count : (count + 1) / 2;
+  const int rows = (count + columns - 1) / columns;
+  scene.size = size.value_or(Size{columns * kSheetPanel.width, rows * kSheetPanel.height});
+  const Size cell{scene.size.width / columns, scene.size.height / rows};
+  if (std::min(cell.width, cell.height) < 8)
+    fail("--sheet: {}x{} has no room for {} views", scene.size.width, scene.size.height, count);
+  const double label_size = std::clamp(kLabelSize * cell.height / kSheetPanel.height,
+                                       std::min(10.0, cell.height / 6.0), 4 * kLabelSize);
+  const int strip = static_cast<int>(1.75 * label_size);
+
+  const std::vector<Object> model = std::exchange(scene.objects, {});
+  for (int index = 0; index < count; ++index) {
+    const int left = index % columns * cell.width;
+    const int top = index / columns * cell.height;
+    Camera camera = scene.camera;
+    aim(camera, views[index], views);
+    scene.panels.push_back(
+        {.rect = {left, top, cell.width, cell.height - strip}, .camera = camera, .objects = model});
+    const Vector label_at{left + cell.width / 2.0, top + cell.height - strip * 0.55, 0};
+    scene.objects.push_back(
+        {.name = views[index],
+         .space = Object::Space::screen,
+         .text = ObjectText{.text = views[index], .at = label_at, .size = label_size}});
+  }
 }
 
 }  // namespace
@@ -52,47 +113,37 @@ std::vector<std::string> view_names() {
   return names;
 }
 
-void show_model(Scene& scene, const ViewOptions& all_options, std::string_view view) {
-  // A model turns at rest unless a clip is asked for.
-  if (all_options.turntable) scene.objects.front().clip.reset();
-  apply_options(scene, all_options);
-  const ModelOptions& options = all_options.model;
-  Camera& camera = scene.camera;
-  if (options.orthographic) camera.type = Camera::Type::orthographic;
-  if (options.azimuth) camera.azimuth = *options.azimuth;
-  if (options.elevation) camera.elevation = *options.elevation;
-  if (options.zoom) camera.zoom = *options.zoom;
-  if (options.up) {
-    camera.up = {};
-    camera.up.at(static_cast<int>(*options.up)) = 1;
+void check_model_options(const ModelOptions& options) {
+  const bool has_views = !options.views.empty() || options.sheet;
+  if (has_views && (options.azimuth || options.elevation)) {
+    fail("--views and --sheet set the direction themselves; leave out --azimuth and --elevation");
   }
-  if (const auto* named = std::ranges::find(kViews, view, &NamedView::name);
-      named != kViews.end()) {
-    camera.azimuth = named->azimuth;
-    camera.elevation = named->elevation;
+  if (options.camera && (has_views || options.azimuth || options.elevation || options.zoom ||
+                         options.fov || options.orthographic)) {
+    fail(
+        "--camera sets the whole view; leave out --views, --sheet, --azimuth, --elevation, --zoom, "
+        "--fov and --orthographic");
   }
+  if (options.fov && options.orthographic) fail("--fov has no effect with --orthographic");
+  if (!is_physical_style(options) && (options.environment || options.exposure)) {
+    fail("--environment and --exposure are for --style solid and edges");
+  }
+}
 
-  Object& object = scene.objects.front();
-  const Color ink = ink_for(scene.background);
-  scene.ink = ink;
-  if (options.style == ModelStyle::technical) {
-    object.shape =
-        in_two_colors(*std::get<ModelPtr>(object.shape), options.color.value_or(kWhite), ink);
-    object.shading = Shading::flat;
-    StrokeStyle stroke{.width = kTechnicalLineWidth,
-                       .cap = Cap::round,
-                       .join = Join::round,
-                       .edges = Edges::features,
-                       .hidden = Hidden::dashed};
-    // With no faces painted, the lines lie on the background and are all there is to colour.
-    if (scene.renderer == RendererKind::canvas) stroke.color = options.color.value_or(ink);
-    object.stroke = std::move(stroke);
-    return;
+void show_model(Scene& scene, const ViewOptions& options, std::string_view view) {
+  if (scene.objects.size() != 1 || !std::holds_alternative<ModelPtr>(scene.objects.front().shape)) {
+    fail("this is not the scene of a model file");
   }
-  if (options.color) object.color = *options.color;
-  if (options.style == ModelStyle::wire) {
-    object.fill = false;
-    object.stroke = StrokeStyle{.color = options.color.value_or(ink)};
+  // A model turns at rest unless a clip is asked for.
+  if (options.turntable) scene.objects.front().clip.reset();
+  apply_options(scene, options);
+  const ModelOptions& model = options.model;
+  set_camera(scene.camera, model);
+  set_model_look(scene, model);
+  if (!view.empty()) {
+    aim(scene.camera, view, model.views);
+  } else if (model.sheet) {
+    lay_out_views(scene, model.views.empty() ? view_names() : model.views, options.size);
   }
 }
 

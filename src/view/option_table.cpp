@@ -5,6 +5,7 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "scene/prepared_scene.hpp"
+#include "view/model_look.hpp"
 #include "view/option_values.hpp"
 
 namespace pinhole {
@@ -154,6 +155,17 @@ void add_allowed(ViewOptions& options, std::string_view folder) {
   options.allow.emplace_back(folder);
 }
 
+void set_environment(ViewOptions& options, std::string_view text) {
+  if (text.empty()) fail("expected a .hdr file, or studio");
+  options.model.environment = lower_case(text) == kStudio ? kStudio : text;
+}
+
+/// A file counts by its contents, among those that were read.
+std::string environment_text(const ViewOptions& options) {
+  const std::optional<std::string>& name = options.model.environment;
+  return !name ? "" : name == kStudio ? *name : "file";
+}
+
 std::vector<ViewOption> make_table() {
   using View = ViewOptions;
   using Model = ModelOptions;
@@ -198,10 +210,27 @@ std::vector<ViewOption> make_table() {
                  "Model: magnify the fitted view (default 1)"),
           choice("--up", {"x", "y", "z"}, &Model::up, enumerator<Axis>,
                  "Model: the upward axis (default z for STL and 3MF, else y)"),
+          option("--fov", "DEGREES", &Model::fov, number_from(0.01, 179),
+                 "Model: the vertical field of view (default 30 for solid and edges, else 45)"),
+          option("--camera", "NAME|N", &Model::camera, any_text,
+                 "Model: look through one of the file's own cameras"),
           flag("--orthographic", &Model::orthographic, "Model: no perspective"),
           {"--views", "LIST",
            "Model: one image each of front, back, left, right, top, bottom, iso; or all", add_views,
-           views_text, true, views}};
+           views_text, true, views},
+          flag("--sheet", &Model::sheet, "Model: the views, or all of them, in one labelled image"),
+          {"--environment",
+           "FILE.hdr|studio",
+           "Model: the light from all round (default studio)",
+           set_environment,
+           environment_text,
+           false,
+           {std::string(kStudio)}},
+          option("--exposure", "F", &Model::exposure, number_from(0, 1e6),
+                 "Model: multiply the light (default 1)"),
+          flag("--ground", &Model::ground, "Model: cast a soft shadow on an unseen floor"),
+          option("--variant", "NAME", &Model::variant, any_text,
+                 "Model: one of its material variants")};
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -160,7 +161,7 @@ TEST_CASE("a model is lit so that three faces differ, or drawn in ink") {
   const TemporaryFolder folder;
   folder.write("box.obj", kBoxModel);
   REQUIRE(run(folder, R"(set -e; r() { pinhole render box.obj --size 160x120 --strict "$@"; }
-    r -o solid.png; r -o v.png --views iso,front --orthographic
+    r -o solid.png --style plain; for view in iso front; do r -o v@$view.png --views $view --orthographic --style plain; done
     r -o technical.png --style technical --background gray; r -o wire.png --style wire --background black)")
               .status == 0);
   for (const char* name : {"solid.png", "v@iso.png"}) {
@@ -191,6 +192,31 @@ TEST_CASE("--watch renders again after a save, and outlives a broken one") {
   CHECK(outcome.status == 0);
   CHECK(contains(read_text(folder / "log"), "later.obj: cannot read"));
   CHECK(load_image(folder / "out/s.png").size() == Size{20, 10});
+}
+
+TEST_CASE("inspect --pixel says what won and what lost, and agrees with the image") {
+  const TemporaryFolder folder;
+  folder.write("s.json", R"({"size": [8, 8], "samples": 1, "camera": {"type": "pixels"},
+    "meshes": {"m": {"positions": [[0, 0], [8, 0], [0, 8]], "faces": [[0, 1, 2]]}},
+    "objects": [{"name": "under", "mesh": "m", "color": "red"}, {"name": "over", "mesh": "m", "color": "blue"}]})");
+  const std::string json = run(folder, "pinhole inspect s.json --pixel 1,2 --json").out;
+  CHECK(json.starts_with(
+      R"({"pixel":[1,2],"color":[0,0,255,255],"samples":[{"position":[1.5,2.5],"won":[{"object":"over",)"
+      R"("copy":0,"id":2,"triangle":0,"vertices":[0,1,2],"barycentrics":[0.5,0.1875,0.3125],)"));
+  CHECK(contains(json, R"("lost":[{"object":"under")"));
+  CHECK(run(folder, "pinhole inspect s.json --pixel 7,7").out ==
+        "pixel 7 7, color 255 255 255 255\nsample at 7.5 7.5\n  won   the background\n");
+  check_refused(folder, "inspect s.json --pixel 8,0", "--pixel");
+
+  const std::string scene = " $SOURCE/scenes/still-life.json --scale 0.05 --samples 4 ";
+  run(folder, "pinhole render -o a.png" + scene);
+  const Image image = load_image(folder / "a.png");
+  for (int x = 4; x < 32; x += 5) {
+    const Rgba8 color = image.at(x, 12);
+    CHECK(run(folder, fmt::format("pinhole inspect {} --pixel {},12", scene, x))
+              .out.starts_with(
+                  fmt::format("pixel {} 12, color {} {} {} 255\n", x, color.r, color.g, color.b)));
+  }
 }
 
 TEST_CASE("inspect follows a vertex to its pixel") {

@@ -24,7 +24,7 @@ std::string offered_by_bash(std::string_view words) {
 TEST_CASE("bash completes commands, options, choices and paths") {
   CHECK(offered_by_bash("in") == "inspect info");
   CHECK(offered_by_bash("render --sa") == "--samples");
-  CHECK(offered_by_bash("diff --sa").empty());
+  CHECK(offered_by_bash("info --sa").empty());
   CHECK(offered_by_bash("render --samples ''") == "1 4 16");
   CHECK(offered_by_bash("render --style = t") == "technical");
   CHECK(offered_by_bash("render --size ''").empty());

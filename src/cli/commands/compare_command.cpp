@@ -38,6 +38,7 @@ ExitStatus run_compare(const CompareRequest& request) {
   job.options.renderer = RendererKind::canvas;
   job.name += ".compare";
   const std::filesystem::path output = plan_outputs({job}, request.output).front();
+  if (is_svg(output)) fail("{}: compare shows pixels, so it cannot write SVG", output.string());
   const LoadedJob loaded = load_job(job, run);
   if (output != "-") ProtectedFiles(loaded.files).check(output);
 

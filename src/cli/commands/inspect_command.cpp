@@ -11,6 +11,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/options/scene_options.hpp"
 #include "cli/options/values.hpp"
+#include "render/frame_renderer.hpp"
 #include "scene/camera/extents.hpp"
 #include "scene/draw_summary.hpp"
 #include "scene/values/compiled_transform.hpp"
@@ -26,6 +27,7 @@ struct InspectRequest {
   std::optional<std::string> object;
   std::optional<std::size_t> copy;
   std::optional<std::size_t> vertex;
+  std::optional<glm::ivec2> pixel;
   bool as_json = false;
 };
 
@@ -149,6 +151,52 @@ Report make_report(const LoadedJob& loaded, const InspectRequest& request) {
   return report;
 }
 
+Report levels_of(Rgba8 color) {
+  return {color.r, color.g, color.b, color.a};
+}
+
+/// `copy` counts as `--copy` does, so that the two can be followed further.
+Report describe(const ProbedFragment& fragment, const DrawList& list) {
+  constexpr std::array kKinds{"triangle", "stroke", "point"};
+  const PrimitiveId& primitive = fragment.primitive;
+  const Draw& draw = list.draws[primitive.draw];
+  Report report{{"object", draw.name},
+                {"copy", std::ranges::count(std::span(list.draws).first(primitive.draw), draw.name,
+                                            &Draw::name)},
+                {"id", draw.id},
+                {kKinds.at(static_cast<int>(primitive.kind)), primitive.index}};
+  if (primitive.kind == PrimitiveId::Kind::triangle) {
+    const Triangle& corners = draw.mesh->data().triangles[primitive.index];
+    report["vertices"] = {corners[0], corners[1], corners[2]};
+    report["barycentrics"] = list_of(fragment.barycentrics);
+  }
+  report["depth"] = fragment.depth;
+  report["distance"] = fragment.distance;
+  report["color"] = levels_of(fragment.color);
+  return report;
+}
+
+Report pixel_report(const LoadedJob& loaded, const InspectRequest& request, glm::ivec2 pixel) {
+  DrawList list;
+  loaded.scene.evaluate(moment_of(request.moment, loaded, request.scene.run()), list);
+  const FrameProbe probe =
+      naming("--pixel", [&] { return FrameRenderer(request.scene.simd).probe(list, pixel); });
+  Report report{{"pixel", {pixel.x, pixel.y}}, {"color", levels_of(probe.color)}};
+  if (probe.under_screen_layer) report["under"].push_back("screen");
+  if (probe.under_label) report["under"].push_back("label");
+  report["samples"] = Report::array();
+  for (const ProbedSample& sample : probe.pixel.samples) {
+    Report entry{{"position", list_of(sample.position + glm::dvec2(probe.corner))},
+                 {"won", Report::array()},
+                 {"lost", Report::array()}};
+    for (const ProbedFragment& fragment : sample.fragments) {
+      entry[fragment.shows ? "won" : "lost"].push_back(describe(fragment, *probe.list));
+    }
+    report["samples"].push_back(std::move(entry));
+  }
+  return report;
+}
+
 std::string cell(const Report& value) {
   if (value.is_number_float()) return fmt::format("{:.7g}", value.get<double>());
   if (value.is_string()) return value.get<std::string>();
@@ -174,12 +222,51 @@ void print_text(const Report& value, const std::string& label, int indent) {
   }
 }
 
+/// "depth 0.5, color 1 2 3 255"
+std::string phrase(const Report& members) {
+  std::string text;
+  for (const auto& member : members.items()) {
+    text += (text.empty() ? "" : ", ") + member.key();
+    for (const Report& part : member.value()) text += " " + cell(part);
+  }
+  return text;
+}
+
+void print_pixel(Report report) {
+  const Report samples = report["samples"];
+  report.erase("samples");
+  fmt::print("{}\n", phrase(report));
+  for (const Report& sample : samples) {
+    fmt::print("{}\n", phrase({{"sample at", sample["position"]}}));
+    if (sample["won"].empty()) fmt::print("  won   the background\n");
+    for (const char* outcome : {"won", "lost"}) {
+      for (const Report& fragment : sample[outcome])
+        fmt::print("  {:5} {}\n", outcome, phrase(fragment));
+    }
+  }
+}
+
+glm::ivec2 parse_pixel(const std::string& text) {
+  const std::vector<std::string_view> parts = split(text, ',');
+  if (parts.size() != 2) fail("expected x,y, not '{}'", text);
+  return {parse_integer(parts[0], 0, kMaxImageSide - 1),
+          parse_integer(parts[1], 0, kMaxImageSide - 1)};
+}
+
 ExitStatus run_inspect(const InspectRequest& request) {
+  if (request.pixel && (request.object || request.copy || request.vertex)) {
+    fail("--pixel finds the objects itself; leave out --object, --copy and --vertex");
+  }
   const RunOptions run = request.scene.run();
   const LoadedJob loaded = load_job(find_one_job(request.scene.inputs(), run), run);
-  const Report report = naming(loaded.job.label(), [&] { return make_report(loaded, request); });
+  const Report report = naming(loaded.job.label(), [&] {
+    return request.pixel ? pixel_report(loaded, request, *request.pixel)
+                         : make_report(loaded, request);
+  });
   if (request.as_json) {
     fmt::print("{}\n", report.dump(-1, ' ', false, Report::error_handler_t::replace));
+  } else if (request.pixel) {
+    print_pixel(report);
   } else {
     print_text(report, "", 0);
   }
@@ -194,22 +281,25 @@ Command inspect_command() {
     return
         [&target](const std::string& text) { target = parse_integer(text, 0, kMaxMeshElements); };
   };
-  return {"inspect",
-          "Print a scene's counts, bounds and matrices, and follow a vertex to its pixel",
-          scene_options(
-              request->scene, InputCount::one,
-              {{"--object", "NAME", "A name, or a place such as objects[2] (default: the first)",
-                [request](const std::string& name) { request->object = name; }},
-               {"--copy", "K", "Which copy of a repeated object, or part of a model, from 0",
-                index_into(request->copy)},
-               {"--vertex", "K", "The vertex to follow, from 0", index_into(request->vertex)},
-               time_option(request->moment),
-               frame_option(request->moment),
-               flag("--json", "Print JSON", request->as_json)}),
-          {"pinhole inspect scenes/cube.json --object cube --vertex 7 --time 0.5",
-           "pinhole inspect part.stl --json"},
-          [request] { return run_inspect(*request); },
-          &request->scene.configuration};
+  return {
+      "inspect",
+      "Print a scene's counts, bounds and matrices, follow a vertex, or explain a pixel",
+      scene_options(
+          request->scene, InputCount::one,
+          {{"--object", "NAME", "A name, or a place such as objects[2] (default: the first)",
+            [request](const std::string& name) { request->object = name; }},
+           {"--copy", "K", "Which copy of a repeated object, or part of a model, from 0",
+            index_into(request->copy)},
+           {"--vertex", "K", "The vertex to follow, from 0", index_into(request->vertex)},
+           {"--pixel", "X,Y", "Say what won and what lost at each sample of this pixel",
+            [request](const std::string& text) { request->pixel = parse_pixel(text); }},
+           time_option(request->moment),
+           frame_option(request->moment),
+           flag("--json", "Print JSON", request->as_json)}),
+      {"pinhole inspect scenes/cube.json --object cube --vertex 7 --time 0.5",
+       "pinhole inspect scenes/still-life.json --pixel 320,240", "pinhole inspect part.stl --json"},
+      [request] { return run_inspect(*request); },
+      &request->scene.configuration};
 }
 
 }  // namespace pinhole::cli

@@ -19,6 +19,21 @@ struct RenderCommandOptions : RenderRequest {
   bool watch = false;
 };
 
+/// `--crop` alone magnifies by 1.
+Magnification& magnification_of(RenderRequest& request) {
+  return request.magnification ? *request.magnification
+                               : request.magnification.emplace(Magnification{.factor = 1});
+}
+
+Crop parse_crop(const std::string& text) {
+  const std::vector<std::string_view> parts = split(text, ',');
+  if (parts.size() != 4) fail("expected x,y,width,height, not '{}'", text);
+  const auto number = [&](int index, int low) {
+    return static_cast<int>(parse_integer(parts[index], low, kMaxImageSide));
+  };
+  return {number(0, 0), number(1, 0), number(2, 1), number(3, 1)};
+}
+
 RenderResult render_all(const RenderCommandOptions& options) {
   const RunOptions run = options.scene.run();
   RenderResult result = render_files(find_jobs(options.scene.inputs(), run), options, run);
@@ -60,15 +75,29 @@ Command render_command() {
   return {
       "render",
       "Render scenes and models to images",
-      scene_options(
-          request->scene, InputCount::many,
-          {path_option("-o,--output", "PATH",
-                       "A .png, .jpg, .bmp or .tga file, a folder (default out), or - for a PNG "
-                       "on standard output",
-                       request->output),
-           time_option(request->moment), frame_option(request->moment),
-           shard_option("inputs", [request](Shard shard) { request->shard = shard; }),
-           flag("--watch", "Render again on each save", request->watch)}),
+      scene_options(request->scene, InputCount::many,
+                    {path_option("-o,--output", "PATH",
+                                 "A .png, .jpg, .webp, .bmp, .tga or .svg file, a folder (default "
+                                 "out), or - for a PNG "
+                                 "on standard output",
+                                 request->output),
+                     time_option(request->moment),
+                     frame_option(request->moment),
+                     {"--magnify", "N",
+                      "Draw each pixel as an N by N square, with its samples and the true edges",
+                      [request](const std::string& n) {
+                        magnification_of(*request).factor =
+                            static_cast<int>(parse_integer(n, 1, kMaxImageSide));
+                      }},
+                     {"--crop", "X,Y,W,H", "Only these pixels",
+                      [request](const std::string& box) {
+                        magnification_of(*request).crop = parse_crop(box);
+                      }},
+                     flag("--survey", "Draw a model from every side, as its golden shows it",
+                          request->survey),
+                     passes_option(request->passes),
+                     shard_option("inputs", [request](Shard shard) { request->shard = shard; }),
+                     flag("--watch", "Render again on each save", request->watch)}),
       {"pinhole render scenes/f.json -D angle=90 -o f.png",
        "pinhole render models/ -o thumbs/ --size 256x256",
        "pinhole render part.stl --style technical --orthographic --views front,top,iso"},

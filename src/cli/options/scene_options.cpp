@@ -1,6 +1,8 @@
 #include "cli/options/scene_options.hpp"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "base/fail.hpp"
 #include "batch/reporting.hpp"
@@ -122,6 +124,19 @@ Option frame_option(StillMoment& moment) {
             moment.frame = parse_integer(text, 0, kMaxFrames - 1);
             refuse_both(moment);
           }};
+}
+
+Option passes_option(PassRequest& passes) {
+  const std::vector<std::string> names{"color", "depth", "normal", "id"};
+  const auto take = [&passes, names, is_first = true](Text text) mutable {
+    if (std::exchange(is_first, false)) passes.color = false;
+    const std::array wanted{&passes.color, &passes.others.depth, &passes.others.normal,
+                            &passes.others.id};
+    for (const std::string_view name : split(text, ','))
+      *wanted.at(parse_choice(name, names)) = true;
+  };
+  return {"--passes", "LIST", "Which to write of color, depth, normal and id (default color)",
+          take,       true,   names};
 }
 
 Option shard_option(const std::string& things, std::function<void(Shard)> take) {

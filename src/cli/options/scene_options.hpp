@@ -35,6 +35,8 @@ std::vector<Option> view_options(ViewOptions& options);
 Option time_option(StillMoment& moment);
 Option frame_option(StillMoment& moment);
 
+Option passes_option(PassRequest& passes);
+
 /// `--shard K/N`, of the `things` that the help names.
 Option shard_option(const std::string& things, std::function<void(Shard)> take);
 
