@@ -130,7 +130,7 @@ Comparison compare_images(ComparedImage golden, ComparedImage actual, const Comp
                           Image* difference) {
   if (difference == nullptr) return compare_indexed(golden, actual, options, nullptr);
   IndexedImage indexed;
-  const Comparison comparison = compare_indexed(golden, actual, options, &indexed);
+  Comparison comparison = compare_indexed(golden, actual, options, &indexed);
   *difference = indexed.expanded();
   return comparison;
 }

@@ -48,8 +48,9 @@ ShellCommand with_words(ShellCommand command, std::initializer_list<std::string>
 /// `--update` removes no file, so for a golden that stands alone it is `rm`.
 ShellCommand accept_command(const Pair& pair, const DiffRequest& request) {
   if (pair.kind != PairKind::images || request.command.empty()) return {};
-  if (!pair.is_in_folders)
+  if (!pair.is_in_folders) {
     return pair.has_both() ? with_words(request.command, {"--update"}) : ShellCommand();
+  }
   if (pair.files[1].empty()) return {"rm", "--", pair.files[0].string()};
   const std::string glob = as_literal_glob(pair.name);
   return with_words(request.command,
@@ -125,8 +126,9 @@ Finding settle_pair(const Pair& pair, const DiffRequest& request, const RunOptio
 void point_out_renames(const std::vector<Pair>& pairs, std::vector<Finding>& findings) {
   Sides<std::vector<std::size_t>> alone;
   for (std::size_t index = 0; index < pairs.size(); ++index) {
-    if (findings[index].verdict == Verdict::missing)
+    if (findings[index].verdict == Verdict::missing) {
       alone[pairs[index].files[0].empty() ? 1 : 0].push_back(index);
+    }
   }
   if (alone[0].empty() || alone[1].empty()) return;
   const auto hash_of = [](const fs::path& file) {

@@ -140,8 +140,9 @@ void compare_drawn_pair(const Pair& pair, const PairOptions& options, const Diff
   if (!pair.has_both()) {
     const std::size_t side = pair.files[0].empty() ? 1 : 0;
     Input input = read_side(pair, side, options, request, run);
-    if (pair.kind == PairKind::models)
+    if (pair.kind == PairKind::models) {
       return judge.show_alone(survey_of(input, nullptr, run).image, side);
+    }
     const LoadedJob loaded = prepare_job(std::move(input.scene), input.job);
     Painter painter(run);
     painter.paint(loaded, loaded.scene.at_time(0));

@@ -165,8 +165,9 @@ std::vector<Pair> pairs_in_folders(const DiffRequest& request, const RunOptions&
     ++others;
     constexpr std::size_t kMostNamed = 8;
     const std::string extension = extension_of(name);
-    if (other_kinds.size() < kMostNamed)
+    if (other_kinds.size() < kMostNamed) {
       other_kinds.insert(in_quotes(extension.empty() ? name : "*" + extension));
+    }
   }
   if (pairs.empty()) {
     fail("no images, models or scenes in {} or {}", request.golden.string(),

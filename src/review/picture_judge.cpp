@@ -32,8 +32,9 @@ bool PictureJudge::compare(ComparedImage golden, ComparedImage actual, const std
   if (!is_first && (comparison.same || finding_.failed())) return comparison.same;
 
   finding_ = finding_of(finding_.name, comparison);
-  if (!label.empty() && !finding_.message.empty())
+  if (!label.empty() && !finding_.message.empty()) {
     finding_.message = label + ": " + finding_.message;
+  }
   if (draws_now) finding_.difference_png = difference_png(difference);
   attach_images(golden, second);
   return comparison.same;

@@ -84,8 +84,9 @@ TEST_CASE("a shell gets back any words from a command's line") {
                                  "it's",   "~",     "a\n1", "=ls"};
   while (words.size() < 300) {
     std::string& word = words.emplace_back(random.integer(1, 6), ' ');
-    for (char& byte : word)
+    for (char& byte : word) {
       byte = static_cast<char>(random.integer(1, words.size() % 2 == 0 ? 126 : 255));
+    }
   }
   std::string expected;
   for (const std::string& word : std::span(words).subspan(2)) expected += word + '\0';

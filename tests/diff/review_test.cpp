@@ -85,10 +85,12 @@ TEST_CASE("--only and --exclude choose by name, on both sides") {
 
 TEST_CASE("each failure's command accepts that change and no other") {
   const TemporaryFolder folder;
-  for (const std::string name : {"x.png", "sub/x.png", "-[x]*'.png", "gone.png"})
+  for (const std::string name : {"x.png", "sub/x.png", "-[x]*'.png", "gone.png"}) {
     save(folder / "a" / name);
-  for (const std::string name : {"x.png", "sub/x.png", "-[x]*'.png", "new/y.jpg"})
+  }
+  for (const std::string name : {"x.png", "sub/x.png", "-[x]*'.png", "new/y.jpg"}) {
     save(folder / "b" / name, 0);
+  }
   for (std::size_t failures = 5; failures > 0; --failures) {
     std::vector<std::string> commands;
     for (const auto& entry :
@@ -103,8 +105,9 @@ TEST_CASE("each failure's command accepts that change and no other") {
 
 TEST_CASE("--update replaces what fails with what can be read, and removes nothing") {
   const TemporaryFolder folder;
-  for (const char* name : {"a/near.png", "a/far.png", "a/cut.png", "a/old.png", "b/mended.png"})
+  for (const char* name : {"a/near.png", "a/far.png", "a/cut.png", "a/old.png", "b/mended.png"}) {
     save(folder / name);
+  }
   save(folder / "b/near.png", 101);
   save(folder / "b/far.png", 0);
   folder.write("b/cut.png", "\x89PNG");

@@ -34,8 +34,10 @@ Bytes apng_of(const std::vector<Strip>& strips, std::uint32_t claimed) {
     append(control, std::array<std::uint8_t, 2>{strip.disposal, strip.blends});
     std::vector<std::uint8_t> row{0};
     for (std::uint32_t x = 0; x < strip.width; ++x) {
-      for (const std::uint8_t sample : {strip.color.r, strip.color.g, strip.color.b, strip.color.a})
+      for (const std::uint8_t sample :
+           {strip.color.r, strip.color.g, strip.color.b, strip.color.a}) {
         row.push_back(sample);
+      }
     }
     Bytes& pixels = data.emplace_back(is_first ? Bytes() : numbers({sequence++}));
     append(pixels, zlib(row));

@@ -66,8 +66,9 @@ Image streaks(Size size, Random& random) {
   Image image(size, Channels::rgb);
   const double change = random.chance(0.5) ? 0.002 : 0.5;
   Rgba8 color = any_color(random);
-  for (Rgba8& pixel : image.pixels())
+  for (Rgba8& pixel : image.pixels()) {
     pixel = color = random.chance(change) ? any_color(random) : color;
+  }
   return image;
 }
 

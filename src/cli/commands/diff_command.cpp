@@ -59,7 +59,7 @@ ShellCommand command_again(const DiffOptions& options) {
   append(kept, Configuration::config_options());
   for (Option& option : kept) {
     option.take = [&words, name = "--" + option.key(), is_flag = option.is_flag()](Text value) {
-      words.push_back(value.starts_with('-') ? name + "=" + value : name);
+      words.push_back(value.starts_with('-') ? fmt::format("{}={}", name, value) : name);
       if (!is_flag && !value.starts_with('-')) words.push_back(value);
     };
   }

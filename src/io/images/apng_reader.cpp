@@ -115,8 +115,9 @@ const StoredImage& ApngReader::next(double& seconds) {
   } else if (const Frame& last = frames_[done_ - 1]; last.disposal != Disposal::keep) {
     for_each_pair(canvas_, last.region, covered_, put);
   }
-  if (frame.disposal != Disposal::keep)
+  if (frame.disposal != Disposal::keep) {
     covered_ = transparent(part.image.size(), !part.deep.empty());
+  }
   if (frame.disposal == Disposal::restore) {
     for_each_pair(canvas_, frame.region, covered_,
                   [](const auto& shown, auto& kept) { kept = shown; });

@@ -160,8 +160,9 @@ Image read_runs(ByteReader in, const Header& header) {
     const std::size_t count = in.number(1);
     const std::span<const std::uint8_t> second = in.take(1);
     if (count > 0) {
-      for (std::size_t i = 0; i < count; ++i)
+      for (std::size_t i = 0; i < count; ++i) {
         put(index_at(second, i % (8 / header.depth), header.depth));
+      }
     } else if (second[0] == kEndImage) {
       break;
     } else if (second[0] == kEndRow) {

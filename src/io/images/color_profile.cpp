@@ -87,8 +87,9 @@ bool is_srgb(std::string_view icc) {
                                                {"bXYZ", "bTRC", {0.1431, 0.0606, 0.7141}}}};
   return std::ranges::all_of(kPrimaries, [&](const Primary& primary) {
     for (std::size_t i = 0; i < 3; ++i) {
-      if (std::abs(fixed(tag(icc, primary.color_tag), 8 + 4 * i) - primary.xyz[i]) > kSlack)
+      if (std::abs(fixed(tag(icc, primary.color_tag), 8 + 4 * i) - primary.xyz[i]) > kSlack) {
         return false;
+      }
     }
     return is_srgb_curve(tag(icc, primary.curve_tag));
   });

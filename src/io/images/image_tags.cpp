@@ -36,8 +36,9 @@ int exif_orientation(Data exif) {
   for (std::size_t entry = 0; entry < number(directory, 2); ++entry) {
     const std::size_t at = directory + 2 + 12 * entry;
     const std::size_t value = number(at + 8, 2);
-    if (number(at, 2) == kOrientationTag && value >= 1 && value <= 8)
+    if (number(at, 2) == kOrientationTag && value >= 1 && value <= 8) {
       return static_cast<int>(value);
+    }
   }
   return 1;
 }
@@ -118,8 +119,9 @@ ImageTags jpeg_tags(Data file) {
   Data exif;
   std::map<int, Data> pieces;
   for (const auto& [marker, data] : jpeg_segments(file)) {
-    if (marker == jpeg_marker::kExif && exif.empty() && as_text(data).starts_with(kExifLead))
+    if (marker == jpeg_marker::kExif && exif.empty() && as_text(data).starts_with(kExifLead)) {
       exif = data;
+    }
     if (marker == jpeg_marker::kIccProfile && as_text(data).starts_with(kIccLead) &&
         data.size() > kIccLead.size() + 2) {
       pieces[data[kIccLead.size()]] = data.subspan(kIccLead.size() + 2);

@@ -165,8 +165,9 @@ std::optional<JpegChanges> jpeg_changes(std::array<std::span<const std::uint8_t>
   std::vector<int>& rows = changes.excerpt.rows;
   for (const std::size_t strip : selection.strips) {
     const int top = static_cast<int>(strip) * golden->unit.height;
-    for (int y = top; y < std::min(top + golden->unit.height, golden->size.height); ++y)
+    for (int y = top; y < std::min(top + golden->unit.height, golden->size.height); ++y) {
       rows.push_back(y);
+    }
   }
   const Size size{right - left, static_cast<int>(rows.size())};
   try {

@@ -46,12 +46,14 @@ class CodeTable {
   /// The code that starts at the highest bit.
   Code at(std::uint64_t bits) const {
     const Code code = quick_[bits >> (64 - kQuickBits)];
-    if (code.length != 0) [[likely]]
+    if (code.length != 0) [[likely]] {
       return code;
+    }
     for (int length = kQuickBits + 1; length <= 16; ++length) {
       const std::uint64_t value = bits >> (64 - length);
-      if (value < end_[length])
+      if (value < end_[length]) {
         return with_bits(value, length, symbols_[first_index_[length] + value]);
+      }
     }
     return {};
   }
