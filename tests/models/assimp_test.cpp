@@ -187,8 +187,9 @@ std::size_t triangles_by_assimp(const std::filesystem::path& path) {
   std::size_t triangles = 0;
   for (const ImportedNode& node : scene.nodes) {
     for (const std::uint32_t mesh : node.meshes) {
-      for (const std::uint32_t size : scene.meshes[mesh].face_sizes)
+      for (const std::uint32_t size : scene.meshes[mesh].face_sizes) {
         triangles += std::max(size, 2U) - 2;
+      }
     }
   }
   return triangles;

@@ -33,8 +33,9 @@ Corners line_of(std::string_view entity) {
   const MeshData& mesh = only_mesh(model);
   REQUIRE(mesh.lines.size() == 1);
   Corners path;
-  for (const VertexIndex index : mesh.lines[0])
+  for (const VertexIndex index : mesh.lines[0]) {
     path.push_back(mesh.origin + glm::dvec3(mesh.positions[index]));
+  }
   return path;
 }
 

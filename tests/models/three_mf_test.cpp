@@ -58,8 +58,9 @@ TEST_CASE("3MF: XML as programs write it") {
 TEST_CASE("3MF: long lists keep their order, whatever lies between their records") {
   constexpr int kTriangles = 3000;
   Corners expected;
-  for (int k = 0; k < 3 * kTriangles; ++k)
+  for (int k = 0; k < 3 * kTriangles; ++k) {
     expected.emplace_back(k / 3 + k % 3, (k / 3 + k % 3) % 2, 0);
+  }
   for (const char* between :
        {"", "\r\n", "<!-- <vertex x='9'/> </vertices> <triangle/> -->",
         "<![CDATA[<vertex <triangle ]]>", "<?cut 0?>", "<v:note><a/></v:note>"}) {

@@ -43,8 +43,9 @@ std::ptrdiff_t place_of_set(XmlNode geometry, int set) {
   std::set<int> sets;
   for (const XmlNode faces : geometry.child("mesh")) {
     for (const XmlNode input : faces.children("input")) {
-      if (attribute_of(input, "semantic") == "TEXCOORD")
+      if (attribute_of(input, "semantic") == "TEXCOORD") {
         sets.insert(input.attribute("set").as_int());
+      }
     }
   }
   return sets.contains(set) ? std::distance(sets.begin(), sets.find(set)) : 0;

@@ -104,14 +104,16 @@ void name_what_assimp_skips(std::span<const std::uint8_t> bytes, std::string_vie
   if (extension == ".fbx" && (has("NurbsSurfaceVersion") || has("NurbVersion"))) {
     references.warn("NURBS surfaces are not drawn");
   }
-  if (extension == ".fbx" && has("NurbsCurveVersion"))
+  if (extension == ".fbx" && has("NurbsCurveVersion")) {
     references.warn("NURBS curves are not drawn");
+  }
   if (text.starts_with("FORM") && text.size() > 12) {
     // A list of polygons has its size, and then its type.
     for (std::size_t at = 0; (at = text.find("POLS", at + 1)) < text.size() - 12;) {
       const std::string_view type = text.substr(at + 8, 4);
-      if (type == "PTCH" || type == "SUBD")
+      if (type == "PTCH" || type == "SUBD") {
         references.warn("subdivision surfaces are drawn as their cages");
+      }
     }
   }
   const std::uint64_t frames = text.starts_with("IDP2")   ? number_at(bytes, 40)
