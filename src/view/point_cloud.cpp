@@ -6,7 +6,6 @@
 #include <array>
 #include <cmath>
 #include <glm/common.hpp>
-#include <limits>
 #include <numbers>
 
 #include "base/matrices.hpp"
@@ -19,6 +18,10 @@ namespace {
 
 /// Dark enough to show on white, and light enough to show its shading.
 constexpr Color kUncoloredPoints{0.72F, 0.75F, 0.8F};
+
+/// Fewer points than this are so many dots, each of which matters.
+constexpr std::size_t kFewestForAShape = 100;
+constexpr double kDotSize = 4;
 
 glm::dvec3 position_of(const ModelPart& part, std::size_t vertex) {
   const MeshData& mesh = part.mesh->data();
@@ -124,7 +127,6 @@ double spacing_of(const Sample& sample) {
   constexpr std::size_t kNeighbour = 6;
   constexpr std::size_t kProbes = 63;
   const std::vector<glm::dvec3>& points = sample.points;
-  if (points.size() <= kNeighbour) return std::numeric_limits<double>::infinity();
   std::array<double, kProbes> squared_radii{};
   std::vector<double> squares(points.size());
   for (std::size_t probe = 0; probe < kProbes; ++probe) {
@@ -139,7 +141,7 @@ double spacing_of(const Sample& sample) {
   return std::sqrt(std::numbers::pi * squared_radii[kProbes / 2] / kNeighbour * share);
 }
 
-/// In pixels. Discs twice as wide as the spacing cover 96% of a surface that they are strewn on.
+/// In pixels. Squares twice as wide as the spacing cover 98% of a surface that they are strewn on.
 double point_size(const Sample& sample, const Scene& scene) {
   constexpr double kSmallest = 2;
   glm::dvec3 low = sample.points.front();
@@ -151,7 +153,7 @@ double point_size(const Sample& sample, const Scene& scene) {
   const double side = std::min(scene.size.width, scene.size.height);
   const double size =
       2 * spacing_of(sample) * side * scene.camera.zoom.plain() / largest(high - low);
-  const double widest = std::max(side / 40, kSmallest);
+  const double widest = std::max(side / 20, kSmallest);
   return size < widest ? std::max(size, kSmallest) : widest;
 }
 
@@ -169,6 +171,10 @@ void show_point_cloud(Scene& scene) {
   ModelPtr& model = std::get<ModelPtr>(object.shape);
   if (!is_point_cloud(*model)) return;
   Sample sample = sample_of(*model);
+  if (sample.total < kFewestForAShape) {
+    object.points = PointStyle{.size = kDotSize, .shape = PointShape::round};
+    return;
+  }
   const Core core = core_of(sample.points);
   if (const auto reach = object.clip ? std::nullopt : reach_before_strays(*model, core)) {
     Model near = *model;
@@ -180,9 +186,7 @@ void show_point_cloud(Scene& scene) {
     sample = sample_of(*model);
   }
 
-  PointStyle points{.size = point_size(sample, scene)};
-  points.shape = PointShape::round;
-  points.shaded = true;
+  PointStyle points{.size = point_size(sample, scene), .shaded = true};
   const bool has_color = std::ranges::any_of(model->parts, [](const ModelPart& part) {
     return part.mesh->has_colors() ||
            (part.material != nullptr && part.material->color.value_or(kWhite) != kWhite);

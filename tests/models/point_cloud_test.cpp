@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "models/gltf_builder.hpp"
 
 namespace pinhole::test {
@@ -85,13 +87,35 @@ TEST_CASE("a cloud given as INPUT loses its far strays, and keeps a mast and a s
   CHECK(shown("v 0 0 0\n").warnings.empty());
 }
 
+TEST_CASE("a ball of points looks like a solid ball, with normals or without") {
+  constexpr int kPoints = 3000;
+  for (const bool has_normals : {true, false}) {
+    std::string obj;
+    for (int k = 0; k < kPoints; ++k) {
+      const double y = (2 * k + 1.0) / kPoints - 1;
+      const double radius = std::sqrt(1 - y * y);
+      const std::string at =
+          fmt::format(" {} {} {}\n", radius * std::cos(2.4 * k), y, radius * std::sin(2.4 * k));
+      obj += fmt::format("v{0}{1}{0}", at, has_normals ? "vn" : "#");
+    }
+    const TemporaryFolder folder;
+    folder.write("a.obj", obj);
+    REQUIRE(run(folder, "pinhole render a.obj --size 100x100 -o a.png").status == 0);
+    const Image image = load_image(folder / "a.png");
+    const auto [darkest, lightest] =
+        std::ranges::minmax(image.row(50).subspan(12, 76), {}, &Rgba8::g);
+    CHECK(lightest.g < 230);
+    CHECK(lightest.g - darkest.g > 15);
+  }
+}
+
 TEST_CASE("a cloud's points are sized to close its gaps, and a mesh is left alone") {
   for (const int across : {120, 200}) {
     const Scene scene = shown(grid(across));
     const PointStyle* const style = scene.objects[0].points.get();
     REQUIRE(style != nullptr);
     const double spacing = 600.0 / across;
-    CHECK(style->size.plain() > 1.42 * spacing);
+    CHECK(style->size.plain() > spacing);
     CHECK(style->size.plain() < 2.5 * spacing);
     CHECK(style->shaded);
   }
