@@ -20,7 +20,7 @@ struct SoftBox {
 };
 
 constexpr std::array<SoftBox, 4> kSoftBoxes{{
-    {{-0.62F, 0.62F, 0.62F}, 0.42F, 0.42F, 4.6F},  // The key, from the upper left.
+    {{-0.62F, 0.62F, 0.62F}, 0.42F, 0.42F, 4.4F},  // The key, from the upper left.
     {{0.9F, 0.05F, 0.55F}, 0.2F, 0.6F, 1.5F},      // A tall strip that fills from the right.
     {{0.15F, 1, -0.1F}, 0.6F, 0.3F, 1.6F},         // Overhead.
     {{0.75F, 0.4F, -0.7F}, 0.16F, 0.5F, 2.6F},     // A rim from behind.
@@ -31,10 +31,11 @@ float smooth_step(float from, float to, float at) {
   return t * t * (3 - 2 * t);
 }
 
-/// The floor is darkest, and the wall behind the camera brighter than the one that it looks at.
+/// The floor is darkest, and the wall behind the camera brighter than the one that it looks at:
+/// that wall is what flat metal shows, and it gives back the 0.04 that the tone map takes away.
 float room(const glm::vec3& way) {
-  const float height = 0.17F + 0.13F * smooth_step(-0.25F, 0.1F, way.y) + 0.05F * way.y;
-  return height * (1 + 0.6F * way.z);
+  const float height = 0.22F + 0.14F * smooth_step(-0.45F, -0.05F, way.y) + 0.04F * way.y;
+  return height * (1 + 0.6F * way.z) + 0.3F * smooth_step(0.6F, 1, way.z);
 }
 
 float light_of(const SoftBox& box, const glm::vec3& way) {

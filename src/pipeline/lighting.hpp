@@ -57,6 +57,8 @@ struct Lighting {
   std::optional<glm::dvec3> ground_up = {};
   /// How high that floor is along `ground_up`. It stays put through an animation.
   double ground_level = 0;
+  /// Whether the sky's shadow on it fades out before the border of the picture, which holds all.
+  bool ground_fades_at_border = false;
   ToneMap tone_map = ToneMap::neutral;
   float exposure = 1;
   /// The surroundings take the background colour's place.

@@ -48,6 +48,9 @@ struct Ground {
   glm::mat3 ground_from_screen;  ///< Homogeneous, with z above 0 in front of the eye.
   glm::mat3 light_from_ground;   ///< From (u, v, 1).
   glm::vec3 up;
+  /// With a fade toward the border: how much it rises a pixel, and the picture's size.
+  float fade_per_pixel = 0;
+  Size picture;
   float sky_light = 0;    ///< The luminance that the sky gives it where nothing is in the way.
   LightLevels sky_shade;  ///< In x, the share of that which is kept from it.
 };

@@ -113,21 +113,21 @@ TEST_CASE("the holes of a cut-out, glass and faint faces let light through") {
   Stage stage = floored(100);
   Material& card = stage.add_card({2, 0, 2}, 1.6);
   stage.add_lamp({1, 0, 1}).casts_shadow = true;
-  bool stops_right_half = false;
+  glm::dvec2 passing(0.75);
   SUBCASE("cut-out") {
     card = {.alpha_cutoff = 0.5F,
             .maps = {{MapSlot::color, map_of({{0, 0, 0, 0}, {0, 0, 0, 255}})}}};
-    stops_right_half = true;
+    passing = {1, 0};
   }
   SUBCASE("glass") {
     card.transmission = 1;
   }
   SUBCASE("faint") {
-    stage.draws.back().surface.color.a = 0.3F;
+    stage.draws.back().surface.color.a = 0.25F;
   }
   const Image image = render_fast(stage);
-  CHECK(at_x(image, -0.4).g > 200);
-  CHECK((at_x(image, 0.4).g < 20) == stops_right_half);
+  CHECK(std::abs(light_of(at_x(image, -0.4).g) / std::sqrt(0.5) - passing.x) < 0.02);
+  CHECK(std::abs(light_of(at_x(image, 0.4).g) / std::sqrt(0.5) - passing.y) < 0.02);
 }
 
 TEST_CASE("the ground shows only a shadow, the same on a transparent background") {

@@ -179,8 +179,9 @@ void shade_physical(const Frame& frame, const Tile& tile, const Shader& shader,
   for (int first = 0; first <= last; first += kGroup * kLanes) shading.shade_group(first);
 }
 
-/// Light from high up counts for more than it would, and the shade fades out in a circle, so that
-/// a shadow stays near its object and within the picture.
+/// A shadow should hold its object to the floor and stay near it. So it is partly that of the light
+/// from high up and partly that of an even sky, its faintest veil is left out, and it fades to a
+/// circle.
 void shade_ground_row(std::span<const SkyShadow> sky, const Ground& ground, int y,
                       FloatImage& shade) {
   const Floats per_side = floats(1.0F / static_cast<float>(shade.size.width));
@@ -192,9 +193,11 @@ void shade_ground_row(std::span<const SkyShadow> sky, const Ground& ground, int 
     const Vec3s position = broadcast(axes[0]) * u + broadcast(axes[1]) * v + broadcast(axes[2]);
     const Floats from_middle = (square(u - floats(0.5F)) + square(v - floats(0.5F))) * floats(4);
     const Floats fade = saturate((floats(0.95F) - from_middle) * floats(1.2F));
+    const SkyVisibility seen = sky_visibility(sky, position, up, up, floats(1));
+    const Floats hidden = floats(1) - lerp(seen.specular, seen.open, floats(0.55F));
     Lanes<float> lanes;
-    lanes.set((floats(1) - sky_visibility(sky, position, up, up, floats(1)).specular) *
-              square(fade) * (floats(3) - fade - fade));
+    lanes.set(square(hidden) * floats(1.2F) / (hidden + floats(0.2F)) * square(fade) *
+              (floats(3) - fade - fade));
     for (int lane = 0; lane < kLanes; ++lane) shade.row(y)[first + lane].x = lanes[lane];
   }
 }

@@ -28,8 +28,15 @@ HWY_NOINLINE inline Floats ground_shade(const Lights& lights, const Ground& grou
   const Floats v = clamp(hit.y / hit.z, -1e4F, 1e4F);
   Visible light;
   const Mask is_near = where(square(u - floats(0.5F)) + square(v - floats(0.5F)) < floats(0.25F));
-  light.add(floats(ground.sky_light),
-            any(is_near) ? sample_level(ground.sky_shade, ints(0), u, v).x : floats(0));
+  Floats shade = any(is_near) ? sample_level(ground.sky_shade, ints(0), u, v).x : floats(0);
+  if (ground.fade_per_pixel > 0) {
+    const auto fade = [&](Floats at, int side) HWY_ATTR {
+      const Floats inside = hn::Min(at, floats(static_cast<float>(side)) - at) - floats(0.5F);
+      return floats(1) - square(floats(1) - saturate(inside * floats(ground.fade_per_pixel)));
+    };
+    shade = shade * fade(x, ground.picture.width) * fade(y, ground.picture.height);
+  }
+  light.add(floats(ground.sky_light), shade);
   const Vec3s position = apply(ground.light_from_ground, u, v);
   const Vec3s up = broadcast(ground.up);
   for (const Lamp& lamp : lights.shadowing_lamps) {

@@ -13,10 +13,16 @@ namespace pinhole {
 namespace {
 
 bool casts(const Draw& draw) {
+  return draw.fill && has_faces(draw);
+}
+
+/// Even clear glass turns some light aside.
+float opacity_of(const Draw& draw) {
   const Material& material = *draw.surface.material;
-  const bool is_glass = draw.surface.shading == Shading::physical && material.transmission > 0.5F &&
-                        !material.maps.contains(MapSlot::transmission);
-  return draw.fill && has_faces(draw) && draw.surface.color.a >= 0.5F && !is_glass;
+  const bool is_glass =
+      draw.surface.shading == Shading::physical && !material.maps.contains(MapSlot::transmission);
+  return draw.surface.color.a *
+         (is_glass ? 1 - 0.75F * material.transmission * (1 - material.metallic) : 1);
 }
 
 glm::dvec3 corner_of(const Draw& draw, int corner) {
@@ -84,10 +90,7 @@ bool Casters::take(const DrawList& list) {
     const Material* material = has_alpha(draw) ? draw.surface.material : &plain_material();
     if (material != std::exchange(last_material, material))
       cut_outs.emplace_back(keys.size(), *material);
-    // The mesh's own alpha is ignored where its material says so.
-    const bool is_solid = material == &plain_material();
-    const float opacity =
-        is_solid && !draw.mesh->has_translucent_colors() ? 1 : draw.surface.color.a;
+    const float opacity = opacity_of(draw);
     keys.push_back({draw.mesh->cache().serial(), draw.world_from_mesh, opacity});
     objects_.push_back(
         {.mesh = draw.mesh,

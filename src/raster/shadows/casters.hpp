@@ -7,7 +7,7 @@
 
 namespace pinhole {
 
-/// The faces of a list that stop light: those at least half opaque, unless they are glass.
+/// The faces of a list as they stop light.
 class Casters {
  public:
   /// Returns whether they are what they were before, so that their shadows still hold.

@@ -98,7 +98,11 @@ std::optional<Ground> place_ground(const DrawList& list, const glm::dmat3& squar
   const glm::dmat4& light_from_world = list.lighting.light_from_world;
   return Ground{.ground_from_screen = glm::inverse(screen_from_ground),
                 .light_from_ground = glm::dmat3(light_from_world * world),
-                .up = glm::normalize(glm::dmat3(light_from_world) * up)};
+                .up = glm::normalize(glm::dmat3(light_from_world) * up),
+                .fade_per_pixel = list.lighting.ground_fades_at_border
+                                      ? 9.0F / std::min(list.size.width, list.size.height)
+                                      : 0,
+                .picture = list.size};
 }
 
 }  // namespace

@@ -69,18 +69,25 @@ class PassWriter {
         .write<kCellSide>(left, top, hn::IfThenElseZero(is_drawn, bits_of(distance)));
   }
 
-  /// The nearest layer that is at least half opaque takes the place of the opaque sample.
+  /// The nearest layer that is at least half opaque takes the place of the opaque sample. A shadow
+  /// map averages squares of four pixels, so there each of them asks for another opacity.
   HWY_NOINLINE void take_layers(const LayerStack& stack, SpanOrigin origin, Floats& depth,
                                 Lanes<RecordId>& records) {
     pixels_.count = 1;
     pixels_.places[0] = origin;
+    const Ints lane = hn::Iota(kInts, 0);
+    const Ints in_square =
+        (lane & ints(1)) +
+        ((hn::ShiftRight<2>(lane) + ints(static_cast<int>(origin.y))) & ints(1)) * ints(2);
+    const Ints least =
+        frame_.purpose == Purpose::depth ? in_square * ints(64) + ints(31) : ints(127);
     Mask waiting = all_lanes();
     for (std::size_t at = 0; at < stack.size() && any(waiting); at += LayerTarget::kLayerWords) {
       const Ints layer = load(&stack[at + kLanes]);
       layer_records_[0].set(layer);
       shade_plain(frame_, tile_, pixels_, layer_records_, colors_, shaders_);
       const Mask counts =
-          hn::And(waiting, hn::And(layer > ints(kNoRecord), top_bits<8>(colors_[0]) > ints(127)));
+          hn::And(waiting, hn::And(layer > ints(kNoRecord), top_bits<8>(colors_[0]) > least));
       depth = select(counts, bits_as_floats(load(&stack[at])), depth);
       records.set(select(counts, layer, records.get()));
       waiting = hn::AndNot(counts, waiting);
