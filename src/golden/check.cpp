@@ -84,8 +84,7 @@ class Checker {
     const GoldenNames renamed = find_renames(outcomes, {request_, run_, index_, files_});
     for (std::size_t k = 0; k < jobs.size(); ++k) add_outcome(jobs[k], outcomes[k]);
     for (const std::string& name : orphans) {
-      if (request_.shard.number == 1 && !renamed.contains(name))
-        add_leftover({name, "it has no input"}, name);
+      if (request_.shard.number == 1 && !renamed.contains(name)) add_orphan(name);
     }
     remark_on(jobs, outcomes);
     report_.accept_all = accept_all();
@@ -128,26 +127,35 @@ class Checker {
   }
 
   void add_outcome(const Job& job, JobOutcome& outcome) {
+    std::erase_if(outcome.leftovers, [&](const Leftover& left) { return !is_golden(left.name); });
+    const std::string glob = as_literal_glob(job.name);
+    // A shorter animation is one change, though it also leaves goldens behind.
+    const bool prunes = !outcome.leftovers.empty() && !request_.allow_orphans && !is_mixed_with_inputs_;
     for (Finding& finding : outcome.findings) {
       if (finding.failed() && finding.verdict != Verdict::error) {
-        finding.accept = command_with({"--only", as_literal_glob(job.name), "--update"});
+        finding.accept = prunes ? command_with({"--only", glob, "--update", "--prune"})
+                                : command_with({"--only", glob, "--update"});
       }
       report_.findings.push_back(std::move(finding));
     }
-    for (const Leftover& leftover : outcome.leftovers) {
-      if (is_golden(leftover.name)) add_leftover(leftover, job.name);
-    }
+    for (const Leftover& leftover : outcome.leftovers) add_leftover(leftover, glob);
   }
 
-  /// `--only` reaches it by the name `owner`.
-  void add_leftover(const Leftover& leftover, const std::string& owner) {
+  /// The frames of an animation go together.
+  void add_orphan(const std::string& name) {
+    add_leftover({name, "it has no input"},
+                 frame_in(name) ? as_literal_glob(without_frame(name)) + ".[0-9][0-9][0-9][0-9]*" : as_literal_glob(name));
+  }
+
+  /// `--only` reaches it by `glob`.
+  void add_leftover(const Leftover& leftover, const std::string& glob) {
     const fs::path path = files_.path_of(leftover.name);
     Finding finding{.name = leftover.name,
                     .verdict = Verdict::orphan,
                     .message = fmt::format("{}: {}", path.string(), leftover.cause),
                     .updated = request_.prune,
                     .allowed = request_.allow_orphans,
-                    .accept = command_with({"--only", as_literal_glob(owner), "--prune"})};
+                    .accept = command_with({"--only", glob, "--prune"})};
     if (is_mixed_with_inputs_) finding.accept = {"rm", "--", path.string()};
     if (!request_.reports.html.empty() && files_.record_of(leftover.name)) {
       finding.golden_png = read_file(path, kMaxImageFileBytes);

@@ -96,17 +96,18 @@ class Comparer {
         is_small(after.max - before.max, tolerance_))
       return;
 
-    constexpr double kSameSize = 0.001;  // For the choice of words alone.
+    // A growth or a move is named where it explains nearly all of the change.
+    const auto size_of = [](const glm::dvec3& change) { return largest(glm::abs(change)); };
     const double ratio = largest(after.extent()) / longest;
-    const bool is_moved = is_small(after.extent() - before.extent(), kSameSize);
-    const bool is_scaled = !is_moved && ratio > 0 && std::isfinite(ratio) &&
-                           is_small(after.extent() / ratio - before.extent(), kSameSize);
-    if (is_scaled) say(ratio_in_words(ratio), fails);
-    if (is_moved && !is_small(after.center() - before.center(), tolerance_)) {
-      glm::dvec3 shift = after.center() - before.center();
-      shift *=
-          glm::dvec3(glm::greaterThan(glm::abs(shift), glm::dvec3(kRoundingTolerance * longest)));
-      say("moved by " + point_text(shift, 4), fails);
+    const double growth = size_of(after.extent() - before.extent());
+    const glm::dvec3 shift = after.center() - before.center();
+    if (growth < size_of(shift) / 100) {
+      const glm::dvec3 counts(glm::greaterThan(glm::abs(shift), glm::dvec3(size_of(shift) / 1e4)));
+      say("moved by " + point_text(shift * counts, 4), fails);
+    }
+    if (growth > slack_ / kMeasureGain * longest && ratio > 0 && std::isfinite(ratio) &&
+        size_of(after.extent() / ratio - before.extent()) < std::min(growth, longest) / 100) {
+      say(ratio_in_words(ratio), fails);
     }
     constexpr int kDigits = 7;
     say(fmt::format("the bounds changed from {}..{} to {}..{}", point_text(before.min, kDigits),

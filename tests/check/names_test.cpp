@@ -157,8 +157,12 @@ TEST_CASE("an animation that gets another length ends up with four goldens") {
   const Project project;
   project.write("s/spin.json", kSpin);
   project.check("--update");
-  CHECK(project.accept(project.check("--duration 3"), "to accept all: ").status == 0);
+  CHECK(project.accept(project.check("--duration 3")).status == 0);
   CHECK(project.check("--duration 3").out == "4 same\n");
+
+  project.write("s/a.json", cube());
+  CHECK(project.accept(run(project, "rm s/spin.json; pinhole check s --golden g --update")).status == 0);
+  CHECK(project.files("g") == "a.png\n");
 }
 
 TEST_CASE("other PNGs are no orphans where the goldens lie beside the scenes") {

@@ -10,7 +10,7 @@
 namespace pinhole {
 namespace {
 
-constexpr Color kGlassColor{0.55F, 0.72F, 0.95F, 0.3F};
+constexpr Color kGlassColor{0.4F, 0.6F, 0.9F, 0.32F};
 constexpr Color kCutColor{0.96F, 0.73F, 0.36F, 1};
 
 // The bits of a draw's id in the picture of normals.
