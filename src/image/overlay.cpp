@@ -127,8 +127,9 @@ void stamp_rows(std::span<const Stamp> stamps, int top, int bottom, Image& image
 }
 
 void stamp_band(std::span<const Stamp> stamps, int top, int bottom, Image& image) {
-  if (image.channels() == Channels::rgb)
+  if (image.channels() == Channels::rgb) {
     return stamp_rows<Channels::rgb>(stamps, top, bottom, image);
+  }
   stamp_rows<Channels::rgba>(stamps, top, bottom, image);
 }
 

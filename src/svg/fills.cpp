@@ -22,8 +22,9 @@ class FillWriter {
  public:
   void add(Rgba8 color, std::vector<Polygon> parts, bool may_share_path = true) {
     if (parts.empty()) return;
-    if (runs_.empty() || color != runs_.back().color || !may_share_path)
+    if (runs_.empty() || color != runs_.back().color || !may_share_path) {
       runs_.push_back({color, {}});
+    }
     for (Polygon& part : parts) runs_.back().polygons.push_back(std::move(part));
   }
 
@@ -177,8 +178,9 @@ void write_translucent_fills(std::span<const Face> faces, const Occluders& occlu
     }
   });
   std::vector<LayeredPart> parts;
-  for (std::vector<LayeredPart>& some : of_faces)
+  for (std::vector<LayeredPart>& some : of_faces) {
     std::ranges::move(some, std::back_inserter(parts));
+  }
   std::ranges::stable_sort(parts, {}, [&](const LayeredPart& part) {
     return std::pair(-part.layer, part.layer == kDeepLayer
                                       ? painting_order(faces, part.face).first

@@ -28,8 +28,9 @@ std::string number(double value, int decimals) {
 std::string paint(std::string_view property, Rgba8 color) {
   std::string text =
       fmt::format(R"( {}="#{:02x}{:02x}{:02x}")", property, color.r, color.g, color.b);
-  if (color.a != 255)
+  if (color.a != 255) {
     text += fmt::format(R"( {}-opacity="{}")", property, number(color.a / 255.0, 3));
+  }
   return text;
 }
 
@@ -69,8 +70,9 @@ std::string base64(std::span<const std::uint8_t> bytes) {
     const std::size_t count = std::min<std::size_t>(3, bytes.size() - at);
     std::uint32_t bits = 0;
     for (std::size_t k = 0; k < count; ++k) bits |= std::uint32_t{bytes[at + k]} << (16 - 8 * k);
-    for (std::size_t k = 0; k < 4; ++k)
+    for (std::size_t k = 0; k < 4; ++k) {
       text += k <= count ? kDigits[bits >> (18 - 6 * k) & 63] : '=';
+    }
   }
   return text;
 }

@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
@@ -72,10 +73,10 @@ TEST_CASE("SVG removes or dashes hidden lines" * needs_program("rsvg-convert")) 
   for (const std::string hidden : {"hide", "dashed", "show"}) {
     for (const std::string camera : {"perspective", "orthographic"}) {
       INFO(hidden, " ", camera);
-      CHECK(!has_bitmap(checked_svg(R"("camera": {"type": ")" + camera + R"("}, "objects": [
-        {"model": "bracket.obj", "fill": false,
-         "stroke": {"edges": "features", "width": 2, "cap": "round", "hidden": ")" +
-                                    hidden + R"("}}])")));
+      CHECK(!has_bitmap(checked_svg(fmt::format(R"("camera": {{"type": "{}"}}, "objects": [
+        {{"model": "bracket.obj", "fill": false,
+          "stroke": {{"edges": "features", "width": 2, "cap": "round", "hidden": "{}"}}}}])",
+                                                camera, hidden))));
     }
   }
 }
@@ -184,6 +185,21 @@ TEST_CASE("an SVG grows no faster than its edges, and is the same on any number 
     return static_cast<double>(svg.size()) / (rings * rings);
   };
   CHECK(bytes_per_triangle(32) < 1.1 * bytes_per_triangle(10));
+}
+
+TEST_CASE("the program writes technical figures and 2D scenes with no bitmap") {
+  const TemporaryFolder folder;
+  const Outcome outcome = run(folder, R"(set -e; cd "$SOURCE/scenes"; out=$OLDPWD
+    pinhole render bracket.obj --style technical -o "$out/technical.svg"
+    pinhole render bracket-views.json -o "$out/views.svg"
+    pinhole render transform-order.json -o "$out/order.svg")");
+  REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
+  for (const char* name : {"technical.svg", "views.svg", "order.svg"}) {
+    const std::string svg = read_text(folder / name);
+    CHECK(contains(svg, "<path"));
+    CHECK(!has_bitmap(svg));
+  }
+  CHECK(contains(read_text(folder / "views.svg"), ">Isometric</text>"));
 }
 
 }  // namespace pinhole::test
