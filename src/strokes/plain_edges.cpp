@@ -1,6 +1,7 @@
 #include "strokes/plain_edges.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "simd/kernels.hpp"
@@ -73,6 +74,7 @@ HWY_INLINE void widen_edges(const StrokeJob& job, const End& from, const End& to
 
 void trace_blocks(const StrokeJob& job, std::span<const Edge> edges, std::size_t begin,
                   std::size_t end, Tracer& tracer, MarkWriter& marks) {
+  const Rgba8 color = job.stored_color;
   Lanes<std::int32_t> places;
   places.set(vec4_places());
   alignas(64) std::array<Positions, 2> ends;
@@ -92,23 +94,27 @@ void trace_blocks(const StrokeJob& job, std::span<const Edge> edges, std::size_t
     for (int k = 0; k < padded; k += kLanes) {
       widen_edges(job, project(job, ends[0], k), project(job, ends[1], k), vectors[k / kLanes]);
     }
-    for (unsigned k = 0; k < static_cast<unsigned>(count); ++k) {
+    for (int k = 0; k < count; k += kLanes) {
       const Rectangles& vector = vectors[k / kLanes];
-      const unsigned lane = k % kLanes;
-      if (HWY_UNLIKELY((vector.shown >> lane & 1) == 0)) {
-        if ((vector.need_cutting >> lane & 1) != 0) tracer.trace_edge(edges[first + k], first + k);
-        continue;
+      const unsigned in_use = (1U << std::min(kLanes, count - k)) - 1;
+      for (unsigned rest = vector.shown & in_use; rest != 0; rest &= rest - 1) {
+        const int lane = std::countr_zero(rest);
+        const int place = places[lane];
+        Mark& mark = marks.add();
+        std::memcpy(mark.x.data(), &vector.x[place], sizeof mark.x);
+        std::memcpy(mark.y.data(), &vector.y[place], sizeof mark.y);
+        const float* const depth = &vector.depth[place];
+        mark.depth = depth[0];
+        mark.depth_per_x = depth[1];
+        mark.depth_per_y = depth[2];
+        mark.nearest_depth = depth[3];
+        mark.color = color;
+        mark.sequence = first + k + lane;
       }
-      const int place = places.values[lane];
-      Mark& mark = marks.add();
-      std::memcpy(mark.x.data(), &vector.x[place], sizeof mark.x);
-      std::memcpy(mark.y.data(), &vector.y[place], sizeof mark.y);
-      mark.depth = vector.depth[place];
-      mark.depth_per_x = vector.depth[place + 1];
-      mark.depth_per_y = vector.depth[place + 2];
-      mark.nearest_depth = vector.depth[place + 3];
-      mark.color = job.stored_color;
-      mark.sequence = first + k;
+      for (unsigned rest = vector.need_cutting & in_use; rest != 0; rest &= rest - 1) {
+        const std::size_t edge = first + k + std::countr_zero(rest);
+        tracer.trace_edge(edges[edge], edge);
+      }
     }
   }
 }
