@@ -13,7 +13,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         .size = {8, 8}, .camera = cameras.front().camera(), .objects = {{.shape = "cube"}}};
     render(scene, 0, {.threads = 1});
   });
-  if (!cameras.empty() && parse_cameras(cameras_json(cameras), {1, 1}).size() != cameras.size())
+  if (!cameras.empty() && parse_cameras(cameras_json(cameras), {1, 1}).size() != cameras.size()) {
     std::abort();
+  }
   return 0;
 }

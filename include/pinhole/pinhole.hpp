@@ -6,6 +6,7 @@
 #include "pinhole/cameras.hpp"
 #include "pinhole/check.hpp"
 #include "pinhole/compare.hpp"
+#include "pinhole/diff.hpp"
 #include "pinhole/error.hpp"
 #include "pinhole/figure.hpp"
 #include "pinhole/image_io.hpp"

@@ -45,9 +45,10 @@ std::string Animation::play(std::span<const Moment> moments, const std::string& 
     if (timeline.has_cameras()) {
       sequence.evaluate = [&](Moment moment, DrawList& list) { timeline.evaluate(moment, list); };
       sequence.largest = {1, 1};
-      for (const Moment moment : moments)
+      for (const Moment moment : moments) {
         sequence.largest =
             std::ranges::max(sequence.largest, timeline.size(moment), {}, &Size::area);
+      }
     }
     render_sequence(loaded().scene, run.simd, sequence);
   }

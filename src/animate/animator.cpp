@@ -75,8 +75,9 @@ std::vector<std::int64_t> chosen_frames(std::vector<std::int64_t> listed,
   std::ranges::sort(listed);
   listed.erase(std::unique(listed.begin(), listed.end()), listed.end());
   for (const std::int64_t frame : {listed.back(), listed.front()}) {
-    if (frame < 0 || frame >= frame_count)
+    if (frame < 0 || frame >= frame_count) {
       fail("--frames: there is no frame {}; {} has frames 0..{}", frame, label, frame_count - 1);
+    }
   }
   return listed;
 }
@@ -85,8 +86,9 @@ std::vector<std::int64_t> chosen_frames(std::vector<std::int64_t> listed,
 std::vector<std::int64_t> share_of(const std::vector<std::int64_t>& frames, Shard shard) {
   check_shard(shard);
   std::vector<std::int64_t> share;
-  for (std::int64_t place = shard.number - 1; place < std::ssize(frames); place += shard.count)
+  for (std::int64_t place = shard.number - 1; place < std::ssize(frames); place += shard.count) {
     share.push_back(frames[place]);
+  }
   return share;
 }
 
@@ -98,8 +100,9 @@ bool is_numbered(const fs::path& output) {
 std::string cameras_text(const Timeline& timeline, const std::vector<std::int64_t>& frames,
                          const AnimationRequest& request) {
   const fs::path& file = request.write_cameras;
-  if (!has_extension(file.native(), ".json"))
+  if (!has_extension(file.native(), ".json")) {
     fail("--write-cameras: expected a name that ends in .json, not '{}'", file.string());
+  }
   ProtectedFiles(timeline.loaded().files).check(file);
   std::vector<PosedCamera> cameras = cameras_of(timeline, frames);
   if (!is_numbered(request.output)) return cameras_json(cameras);
@@ -110,8 +113,9 @@ std::string cameras_text(const Timeline& timeline, const std::vector<std::int64_
   for (std::size_t index = 0; index < frames.size(); ++index) {
     const fs::path image = (folder / names.name(frames[index])).lexically_normal();
     if (request.passes.color) cameras[index].image_file = image.string();
-    if (request.passes.others.depth)
+    if (request.passes.others.depth) {
       cameras[index].depth_file = pass_path(image, kDepthSuffix).string();
+    }
   }
   return cameras_json(cameras);
 }
@@ -153,8 +157,9 @@ Animator::Animator(const Job& job, const AnimationRequest& request, const RunOpt
     const std::vector<std::int64_t> frames = chosen_frames(request.frames, timeline);
     state_->request.output = output;
     state_->request.frames = share_of(frames, request.shard.value_or(Shard()));
-    if (!request.write_cameras.empty())
+    if (!request.write_cameras.empty()) {
       state_->cameras = cameras_text(timeline, frames, state_->request);
+    }
     give_warnings(timeline, frames.front(), run);
   });
 }

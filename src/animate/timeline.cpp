@@ -15,8 +15,9 @@ Timeline::Timeline(const Job& job, const fs::path& cameras, const RunOptions& ru
 LoadedJob Timeline::load(const Job& job, const fs::path& cameras, const RunOptions& run) {
   Scene scene = read_input(job, run);
   if (cameras.empty()) return prepare_job(std::move(scene), job, run);
-  if (!scene.panels.empty() || job.options.model.sheet)
+  if (!scene.panels.empty() || job.options.model.sheet) {
     fail("--cameras: {} has panels, each with a camera of its own", job.label());
+  }
 
   cameras_ = load_cameras(cameras, job.options.size.value_or(scene.size));
   for (std::size_t frame = 0; job.options.size && frame < cameras_.size(); ++frame) {

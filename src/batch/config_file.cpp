@@ -29,8 +29,9 @@ bool ConfigFile::applies(const ConfigRule& rule, const fs::path& input) const {
 }
 
 fs::path ConfigFile::resolve(std::string_view text) const {
-  if (text.empty() || text.find('\0') != std::string_view::npos)
+  if (text.empty() || text.find('\0') != std::string_view::npos) {
     fail("{} is no path", in_quotes(text));
+  }
   std::string portable(text);
   std::ranges::replace(portable, '\\', '/');
   // With no ".." left, the path means the same whether or not its folders exist yet.
@@ -63,8 +64,9 @@ void ConfigFile::refuse_links_out(const fs::path& inner) const {
       if (file.filename().native().starts_with('.')) continue;
       const bool is_directory = entry->is_directory(unknown);
       if (is_directory) waiting.push_back(file);
-      if (!entry->is_symlink(unknown) || !entry->exists(unknown) || is_within(file, folder()))
+      if (!entry->is_symlink(unknown) || !entry->exists(unknown) || is_within(file, folder())) {
         continue;
+      }
       if (is_directory || is_model_file(file) || extension_of(file) == ".json" ||
           extension_of(file) == ".png") {
         fail(

@@ -37,8 +37,9 @@ GivenOption read_option(const ConfigFile& file, std::string_view key, const toml
     } else if (const auto* list = node.as_array()) {
       for (const toml::node& entry : *list) option.texts.push_back(text_of(entry));
     } else if (const auto* table = node.as_table()) {
-      for (const auto& [name, value] : *table)
+      for (const auto& [name, value] : *table) {
         option.texts.push_back(std::string(name.str()) + "=" + text_of(value));
+      }
     } else {
       option.texts.push_back(text_of(node));
     }
@@ -50,8 +51,9 @@ GivenOptions read_options(const ConfigFile& file, const toml::table& table) {
   GivenOptions options;
   for (const auto& [key, node] : table) {
     GivenOption option = read_option(file, key.str(), node);
-    if (std::ranges::count(options, option.key, &GivenOption::key) > 0)
+    if (std::ranges::count(options, option.key, &GivenOption::key) > 0) {
       fail("{}: given more than once", option.place);
+    }
     options.push_back(std::move(option));
   }
   return options;
@@ -72,8 +74,9 @@ toml::table parse_toml(std::string_view text, const std::filesystem::path& path)
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
     fail("{}: the file is UTF-16; save it as UTF-8", path.string());
   }
-  if (std::ranges::count(text, '.') > kMaxDots)
+  if (std::ranges::count(text, '.') > kMaxDots) {
     fail("{}: more than {} dots", path.string(), kMaxDots);
+  }
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
@@ -90,8 +93,9 @@ ConfigFile parse_config(std::string_view text, const std::filesystem::path& path
   for (const auto& [key, node] : root) {
     if (key == "rule") {
       if (!node.is_array_of_tables()) fail("{}: write each as [[rule]]", place_of(file, node, key));
-      for (const toml::node& rule : *node.as_array())
+      for (const toml::node& rule : *node.as_array()) {
         file.rules.push_back(read_rule(file, *rule.as_table()));
+      }
     } else if (const auto* table = node.as_table()) {
       file.commands[std::string(key.str())] = read_options(file, *table);
     } else {

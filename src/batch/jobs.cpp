@@ -131,8 +131,9 @@ void drop_bystanders(std::vector<Candidate>& candidates, const Inputs& inputs,
 /// Those of its views, or of its variants after itself; "" is the input as it is.
 std::vector<std::string> views_of(const Job& job) {
   const ModelOptions& model = job.options.model;
-  if (is_model_file(job.input))
+  if (is_model_file(job.input)) {
     return model.views.empty() || model.sheet ? std::vector<std::string>{""} : model.views;
+  }
   std::vector<std::string> views{""};
   try {
     const Bytes bytes = job.piped_text ? Bytes() : read_file(job.input, kMaxSceneBytes);
@@ -200,14 +201,16 @@ Job find_one_job(const Inputs& inputs, const RunOptions& run) {
          inputs.paths.front().string());
   }
   const std::vector<Job> jobs = find_jobs(inputs, run);
-  if (jobs.size() > 1 && is_model_file(jobs.front().input))
+  if (jobs.size() > 1 && is_model_file(jobs.front().input)) {
     fail("--views: this command takes one view");
+  }
   return jobs.front();
 }
 
 void check_shard(Shard shard) {
-  if (shard.number < 1 || shard.number > shard.count)
+  if (shard.number < 1 || shard.number > shard.count) {
     fail("there is no shard {} of {}", shard.number, shard.count);
+  }
 }
 
 std::vector<Job> jobs_of_shard(std::span<const Job> jobs, Shard shard) {

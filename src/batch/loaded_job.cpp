@@ -7,7 +7,10 @@
 namespace pinhole {
 
 Scene read_input(const Job& job, const RunOptions& run) {
-  const LoadOptions options{job.options.allow};
+  const std::optional<ModelStyle> style = job.options.model.style;
+  const bool is_in_ink =
+      is_model_file(job.input) && (style == ModelStyle::wire || style == ModelStyle::technical);
+  const LoadOptions options{.allowed_folders = job.options.allow, .reads_textures = !is_in_ink};
   Scene scene = job.piped_text
                     ? naming(job.label(), [&] { return parse_scene(*job.piped_text, {}, options); })
                     : load_scene(job.input, options);

@@ -40,8 +40,9 @@ void Painter::paint_still(const LoadedJob& loaded, Moment moment) {
   for (const std::string& warning : loaded.scene.warnings(list_)) {
     advise(*run_, label + ": " + warning);
   }
-  if (is_blank(list_, image_))
+  if (is_blank(list_, image_)) {
     warn(*run_, label + ": nothing is visible: " + why_blank(list_, report));
+  }
   if (const auto& on_stats = run_->callbacks.on_stats) {
     on_stats(stats_of(loaded, list_, scene_time_.count(), drawing_time_.count()));
   }

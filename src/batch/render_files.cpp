@@ -26,29 +26,34 @@ std::vector<fs::path> files_for(std::span<const fs::path> images, const PassRequ
   std::vector<fs::path> files;
   for (const fs::path& image : images) {
     if (passes.color && image != "-") files.push_back(image);
-    for (const std::string_view suffix : pass_suffixes(passes.others))
+    for (const std::string_view suffix : pass_suffixes(passes.others)) {
       files.push_back(pass_path(image, suffix));
+    }
   }
   return files;
 }
 
 void check_request(const RenderRequest& request, std::span<const fs::path> images) {
   const bool is_vector = is_svg(images.front());
-  if (is_vector && request.magnification)
+  if (is_vector && request.magnification) {
     fail("--magnify and --crop show pixels, so they cannot write SVG");
+  }
   if (request.survey && (is_vector || request.magnification || request.passes.others.any() ||
                          request.moment.time || request.moment.frame)) {
     fail("--survey does not go with SVG, --magnify, --crop, --passes, --time or --frame");
   }
   if (!request.passes.others.any()) return;
-  if (is_vector || request.magnification)
+  if (is_vector || request.magnification) {
     fail("--passes does not go with SVG, --magnify or --crop");
-  if (request.output == "-")
+  }
+  if (request.output == "-") {
     fail("--passes writes files beside the image; name a file or a folder");
+  }
   std::set<std::string> names;
   for (const fs::path& file : files_for(images, request.passes)) {
-    if (!names.insert(lower_case(file.native())).second)
+    if (!names.insert(lower_case(file.native())).second) {
       fail("an image and another's pass would share {}", file.string());
+    }
   }
 }
 
@@ -97,8 +102,9 @@ void render_one(const LoadedJob& loaded, const fs::path& output, const RenderReq
   }
   save_passes(painter.passes(), names, output);
   if (!run.callbacks.on_written) return;
-  for (const fs::path& file : files_for({&output, 1}, {false, passes.others}))
+  for (const fs::path& file : files_for({&output, 1}, {false, passes.others})) {
     run.callbacks.on_written(file);
+  }
 }
 
 }  // namespace

@@ -46,8 +46,9 @@ void ReadLog::record(const std::filesystem::path& file, std::string_view bytes) 
   const std::string digest = digest_of(bytes);
   const std::filesystem::path real = real_path(file);
   const std::scoped_lock lock(logs_mutex);
-  for (ReadLog* log = first_log; log != nullptr; log = log->next_)
+  for (ReadLog* log = first_log; log != nullptr; log = log->next_) {
     log->digests_[real].insert(digest);
+  }
 }
 
 }  // namespace pinhole

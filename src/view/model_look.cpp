@@ -27,11 +27,13 @@ Color ink_for(const Paint& background) {
   return channel(3) > 0.5 && brightness < 0.4 ? kWhite : kBlack;
 }
 
-/// Makes every lit material physical, or none.
+/// Makes every lit material physical, or no material at all.
 void set_physical(Model& model, bool is_physical) {
   std::map<MaterialPtr, MaterialPtr> changed;
   const auto change = [&](MaterialPtr& material) {
-    if (!material || material->unlit || material->is_physical == is_physical) return;
+    if (!material || (material->unlit && is_physical) || material->is_physical == is_physical) {
+      return;
+    }
     MaterialPtr& twin = changed[material];
     if (!twin) {
       Material copy = *material;

@@ -42,8 +42,9 @@ void aim(Camera& camera, std::string_view view, const std::vector<std::string>& 
   camera.azimuth = direction.azimuth;
   camera.elevation = direction.elevation;
   if (camera.type != Camera::Type::orthographic || all_views.size() < 2) return;
-  for (const std::string& other : all_views)
+  for (const std::string& other : all_views) {
     camera.shares_scale_with.push_back(direction_of(other));
+  }
 }
 
 void set_camera(Camera& camera, const ModelOptions& options) {
@@ -75,6 +76,29 @@ int columns_for(int panels, Size size) {
   return best;
 }
 
+/// Faint lines between the cells, which tell a label's picture from its neighbour.
+Object rules_between(Size cell, int columns, int rows) {
+  MeshData strips;
+  const auto add = [&](glm::vec2 from, glm::vec2 to) {
+    const auto first = static_cast<VertexIndex>(strips.positions.size());
+    strips.positions.insert(strips.positions.end(),
+                            {{from, 0}, {to.x, from.y, 0}, {to, 0}, {from.x, to.y, 0}});
+    strips.triangles.insert(strips.triangles.end(),
+                            {{first, first + 1, first + 2}, {first, first + 2, first + 3}});
+  };
+  for (int column = 1; column < columns; ++column) {
+    add({column * cell.width - 1, 0}, {column * cell.width, rows * cell.height});
+  }
+  for (int row = 1; row < rows; ++row) {
+    add({0, row * cell.height - 1}, {columns * cell.width, row * cell.height});
+  }
+  return {.name = "rules",
+          .shape = std::make_shared<const Mesh>(std::move(strips)),
+          .space = Object::Space::screen,
+          .color = Color{0.5F, 0.5F, 0.5F, 0.3F},
+          .shading = Shading::unlit};
+}
+
 /// Moves the model into a panel for each view, with the view's name under it.
 void lay_out_views(Scene& scene, const std::vector<std::string>& views, std::optional<Size> size) {
   const int count = static_cast<int>(views.size());
@@ -82,13 +106,15 @@ void lay_out_views(Scene& scene, const std::vector<std::string>& views, std::opt
   const int rows = (count + columns - 1) / columns;
   scene.size = size.value_or(Size{columns * kSheetPanel.width, rows * kSheetPanel.height});
   const Size cell{scene.size.width / columns, scene.size.height / rows};
-  if (std::min(cell.width, cell.height) < 8)
+  if (std::min(cell.width, cell.height) < 8) {
     fail("--sheet: {}x{} has no room for {} views", scene.size.width, scene.size.height, count);
+  }
   const double label_size = std::clamp(kLabelSize * cell.height / kSheetPanel.height,
                                        std::min(10.0, cell.height / 6.0), 4 * kLabelSize);
   const int strip = static_cast<int>(1.75 * label_size);
 
   const std::vector<Object> model = std::exchange(scene.objects, {});
+  if (count > 1) scene.objects.push_back(rules_between(cell, columns, rows));
   for (int index = 0; index < count; ++index) {
     const int left = index % columns * cell.width;
     const int top = index / columns * cell.height;

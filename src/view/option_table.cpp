@@ -150,8 +150,9 @@ std::string views_text(const ViewOptions& options) {
 
 void add_allowed(ViewOptions& options, std::string_view folder) {
   std::error_code ignored;
-  if (!std::filesystem::is_directory(folder, ignored))
+  if (!std::filesystem::is_directory(folder, ignored)) {
     fail("{} is not a folder", in_quotes(folder));
+  }
   options.allow.emplace_back(folder);
 }
 
@@ -259,8 +260,9 @@ std::vector<std::string> model_options_given(const ModelOptions& model) {
 
 std::string pixel_options_text(const ViewOptions& options) {
   std::string text;
-  for (const ViewOption& row : view_option_table())
+  for (const ViewOption& row : view_option_table()) {
     text += row.names + "=" + row.text(options) + "\n";
+  }
   return text;
 }
 

@@ -72,8 +72,9 @@ TEST_CASE("render writes SVG and WebP, crops and magnifies") {
 
 TEST_CASE("a folder search names the 3D files that it cannot read") {
   const Studio studio;
-  for (const std::string name : {"in/a.STEP", "in/b.blend", "in/notes.txt"})
+  for (const std::string name : {"in/a.STEP", "in/b.blend", "in/notes.txt"}) {
     studio.write(name, "x");
+  }
   studio.write("in/c.obj", kTriangle);
   const Outcome outcome = run(studio, "pinhole render in --size 8x8");
   CHECK(outcome.status == 0);

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "animate/studio.hpp"
+#include "docs/page.hpp"
 #include "pinhole/image_io.hpp"
 
 namespace pinhole::test {
@@ -73,6 +74,17 @@ TEST_CASE("a bare check works, and one input updates its own golden") {
   CHECK(run(project, "cd p; pinhole check").status == 1);
   project.sh("cd p; pinhole check assets/cad/lid.obj --update; pinhole check");
   CHECK(project.files("p/tests/golden") == "cad s.png");
+}
+
+TEST_CASE("the manual's pinhole.toml turns and forgives only what its rule matches") {
+  const Project project(read_page(source_path("docs/configuration.md")).blocks.front().text);
+  const std::string check = "cd p; pinhole check --size 32x24 --style plain ";
+  project.sh(check + "--update --background '#808080'");
+  const Outcome outcome = run(project, check + "--background '#808081'");
+  CHECK(outcome.status == 1);
+  CHECK(contains(outcome.out, "a.obj"));
+  CHECK(!contains(outcome.out, "lid.obj"));
+  CHECK(run(project, check + "--background '#808080' assets/cad --up y").status == 1);
 }
 
 TEST_CASE("--config chooses the file, and inputs under different files must choose") {

@@ -30,8 +30,9 @@ void print_figures(const RendererComparison& figures, std::FILE* stream) {
 ExitStatus run_compare(const CompareRequest& request) {
   if (request.output == "-" && output_is_terminal()) fail("will not write a PNG to a terminal");
   const RunOptions run = request.scene.run();
-  if (request.scene.configuration.is_typed("renderer"))
+  if (request.scene.configuration.is_typed("renderer")) {
     warn(run, "--renderer has no effect: compare uses both");
+  }
 
   Job job = find_one_job(request.scene.inputs(), run);
   // Under the canvas renderer every mesh has a stroke, in a colour that shows without its faces.

@@ -240,8 +240,9 @@ void print_pixel(Report report) {
     fmt::print("{}\n", phrase({{"sample at", sample["position"]}}));
     if (sample["won"].empty()) fmt::print("  won   the background\n");
     for (const char* outcome : {"won", "lost"}) {
-      for (const Report& fragment : sample[outcome])
+      for (const Report& fragment : sample[outcome]) {
         fmt::print("  {:5} {}\n", outcome, phrase(fragment));
+      }
     }
   }
 }

@@ -45,8 +45,9 @@ RenderResult render_all(const RenderCommandOptions& options) {
 
 ExitStatus run_render(const RenderCommandOptions& options) {
   if (options.output == "-" && output_is_terminal()) fail("will not write a PNG to a terminal");
-  if (!options.watch)
+  if (!options.watch) {
     return render_all(options).errors.empty() ? ExitStatus::success : ExitStatus::error;
+  }
 
   const std::vector<fs::path>& inputs = options.scene.given.paths;
   if (options.output == "-" || std::ranges::count(inputs, "-") > 0) {
@@ -56,8 +57,9 @@ ExitStatus run_render(const RenderCommandOptions& options) {
     std::vector<fs::path> files;
     try {
       // A scene that fails to load may be waiting for a file that it names.
-      for (const fs::path& input : inputs)
+      for (const fs::path& input : inputs) {
         std::ranges::copy(references_of({input}), std::back_inserter(files));
+      }
       std::ranges::copy(render_all(options).files_read, std::back_inserter(files));
     } catch (const Error& error) {
       print_error(error.what());

@@ -16,8 +16,9 @@ namespace {
 using Words = std::span<const std::string_view>;
 
 [[noreturn]] void refuse_word(std::string_view kind, std::string_view word, Words valid) {
-  if (const auto name = nearest_name(word, valid))
+  if (const auto name = nearest_name(word, valid)) {
     fail("unknown {} {}; did you mean {}?", kind, word, *name);
+  }
   fail("unknown {} {} (see --help)", kind, word);
 }
 
@@ -72,8 +73,9 @@ class WordReader {
 
   void add(const Option& option, std::string_view name, std::optional<std::string_view> value) {
     auto entry = std::ranges::find(given_, option.key(), &GivenOption::key);
-    if (entry == given_.end())
+    if (entry == given_.end()) {
       entry = given_.insert(entry, {.key = option.key(), .place = std::string(name)});
+    }
     if (option.is_flag()) {
       if (value && value != "true") fail("{}: takes no value", name);
       entry->is_on = true;
@@ -148,8 +150,9 @@ ExitStatus run_command_line(const std::vector<Command>& commands, int argc, char
   }
 
   const std::vector<std::string_view> words(argv + 2, argv + argc);
-  if (std::any_of(words.begin(), std::ranges::find(words, "--"), is_help))
+  if (std::any_of(words.begin(), std::ranges::find(words, "--"), is_help)) {
     return print_success(help_text(*command));
+  }
   Configuration without_file;
   Configuration& configuration =
       command->configuration != nullptr ? *command->configuration : without_file;

@@ -61,8 +61,9 @@ void drop_redefined(std::vector<std::string>& texts, std::set<std::string>& late
 }
 
 void check_key(const GivenOption& given, const std::vector<std::string>& valid, Key where) {
-  if (std::ranges::count(kTypedOnly, given.key) > 0)
+  if (std::ranges::count(kTypedOnly, given.key) > 0) {
     fail("{}: only for the command line", given.place);
+  }
   if (std::ranges::count(valid, given.key) > 0) return;
   const std::vector<Key> names(valid.begin(), valid.end());
   fail("{}: unknown key in {}; {}", given.place, where, suggestion(given.key, names));
@@ -80,9 +81,10 @@ std::optional<fs::path> config_for(const Command& command, const GivenOptions& t
   const GivenOption* inputs = find_given(typed, command.options.front().key());
   if (inputs == nullptr) return find_config(".");
   std::set<fs::path> folders;
-  for (const fs::path input : inputs->texts)
+  for (const fs::path input : inputs->texts) {
     folders.insert(is_folder(input) ? input : input.parent_path() / ".");
-  const std::optional<fs::path> first = find_config(*folders.begin());
+  }
+  std::optional<fs::path> first = find_config(*folders.begin());
   for (auto folder = std::next(folders.begin()); folder != folders.end(); ++folder) {
     const std::optional<fs::path> other = find_config(*folder);
     if (other == first) continue;
@@ -189,8 +191,9 @@ void Configuration::give(const Option& option, const GivenOption& given, bool is
     if (*given.is_on) option.take("");
     return;
   }
-  if (given.is_on)
+  if (given.is_on) {
     fail("expected {}, not true or false", option.is_positional() ? "a path" : option.value_name);
+  }
   if (given.texts.size() != 1 && !option.repeats) {
     fail("{}", is_from_file ? "expected one value, as it would be typed" : "given more than once");
   }

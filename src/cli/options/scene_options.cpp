@@ -132,8 +132,9 @@ Option passes_option(PassRequest& passes) {
     if (std::exchange(is_first, false)) passes.color = false;
     const std::array wanted{&passes.color, &passes.others.depth, &passes.others.normal,
                             &passes.others.id};
-    for (const std::string_view name : split(text, ','))
+    for (const std::string_view name : split(text, ',')) {
       *wanted.at(parse_choice(name, names)) = true;
+    }
   };
   return {"--passes", "LIST", "Which to write of color, depth, normal and id (default color)",
           take,       true,   names};

@@ -53,8 +53,9 @@ class Lens {
   Lens with(Json object) const {
     Lens lens = *this;
     if (object.find("fl_x") || object.find("camera_angle_x")) {
-      for (const char* key : {"fl_x", "fl_y", "camera_angle_x", "camera_angle_y"})
+      for (const char* key : {"fl_x", "fl_y", "camera_angle_x", "camera_angle_y"}) {
         lens.members_[place_of(key)].reset();
+      }
     }
     for (const Json member : object) {
       const std::size_t place = place_of(member.key());
@@ -102,8 +103,9 @@ void refuse_other_lenses(const Lens& lens) {
 
 double number_within(Json json, double low, double high) {
   const double value = json.number();
-  if (!(value >= low && value <= high))
+  if (!(value >= low && value <= high)) {
     json.fail("must be from {:g} to {:g}, not {:g}", low, high, value);
+  }
   return value;
 }
 
@@ -111,13 +113,15 @@ constexpr double kMostPixels = 1e12;
 
 std::optional<double> read_focal(const Lens& lens, std::string_view length_key,
                                  std::string_view angle_key, int pixels) {
-  if (const auto length = lens.find(length_key))
+  if (const auto length = lens.find(length_key)) {
     return number_within(*length, 1 / kMostPixels, kMostPixels);
+  }
   const std::optional<Json> angle = lens.find(angle_key);
   if (!angle) return std::nullopt;
   const double radians = angle->number();
-  if (!(radians >= 1e-7 && radians <= 3.1415))
+  if (!(radians >= 1e-7 && radians <= 3.1415)) {
     angle->fail("must be radians, between 0 and π, not {:g}", radians);
+  }
   return pixels / (2 * portable::tan(radians / 2));
 }
 
@@ -127,8 +131,9 @@ glm::dmat4 read_pose(Json rows) {
   int row = 0;
   for (const Json numbers : rows.array(3, 4)) {
     int column = 0;
-    for (const Json number : numbers.array(4, 4))
+    for (const Json number : numbers.array(4, 4)) {
       pose[column++][row] = number_within(number, -kLargest, kLargest);
+    }
     ++row;
   }
   constexpr double kRounding = 1e-6;
@@ -138,8 +143,9 @@ glm::dmat4 read_pose(Json rows) {
   for (int column = 0; column < 4; ++column) pose[column].w = column == 3 ? 1 : 0;
   // A camera that was scaled with its parent sees the same, and depths stay in the world's units.
   const double scale = glm::length(glm::dvec3(pose[2]));
-  if (!(std::abs(glm::determinant(glm::dmat3(pose) / scale)) > kRounding))
+  if (!(std::abs(glm::determinant(glm::dmat3(pose) / scale)) > kRounding)) {
     rows.fail("has no inverse");
+  }
   if (std::abs(scale - 1) > kRounding) {
     for (int column = 0; column < 3; ++column) pose[column] /= scale;
   }
@@ -163,16 +169,19 @@ PosedCamera read_frame(Json frame, const Lens& shared, Size size) {
   PosedCamera camera{size,
                      {focal_x.value_or(focal_y.value_or(1)), focal_y.value_or(focal_x.value_or(1))},
                      glm::dvec2(size.width, size.height) / 2.0};
-  if (const auto x = lens.find("cx"))
+  if (const auto x = lens.find("cx")) {
     camera.center.x = number_within(*x, -kMostPixels, kMostPixels);
-  if (const auto y = lens.find("cy"))
+  }
+  if (const auto y = lens.find("cy")) {
     camera.center.y = number_within(*y, -kMostPixels, kMostPixels);
+  }
 
   const std::optional<Json> pose = frame.find("transform_matrix");
   if (!pose) fail("there is no 'transform_matrix'");
   camera.world_from_camera = read_pose(*pose);
-  if (const auto time = frame.find("time"))
+  if (const auto time = frame.find("time")) {
     camera.seconds = number_within(*time, -kMaxSeconds, kMaxSeconds);
+  }
   if (const auto file = frame.find("file_path")) camera.image_file = file->string();
   if (const auto file = frame.find("depth_file_path")) camera.depth_file = file->string();
   return camera;

@@ -41,10 +41,12 @@ std::string cameras_json(std::span<const PosedCamera> cameras) {
   text += "  \"frames\": [";
   for (const PosedCamera& camera : cameras) {
     text += &camera == cameras.data() ? "\n    {" : ",\n    {";
-    if (!camera.image_file.empty())
+    if (!camera.image_file.empty()) {
       text += "\"file_path\": " + json_string(camera.image_file) + ", ";
-    if (!camera.depth_file.empty())
+    }
+    if (!camera.depth_file.empty()) {
       text += "\"depth_file_path\": " + json_string(camera.depth_file) + ", ";
+    }
     if (camera.seconds) text += fmt::format("\"time\": {}, ", *camera.seconds);
     if (!has_one_lens) text += lens_members(camera) + ", ";
     text += "\"transform_matrix\": [" + rows_of(camera.world_from_camera) + "]}";

@@ -58,10 +58,12 @@ std::string names_json(const IdNames& names) {
 
 template <class Save>
 void for_each_pass_file(const Passes& passes, const IdNames& names, const Save& save) {
-  if (!passes.depth.empty())
+  if (!passes.depth.empty()) {
     save(kDepthSuffix, {npy_header(passes.size, ""), memory_of(passes.depth)});
-  if (!passes.normal.empty())
+  }
+  if (!passes.normal.empty()) {
     save(kNormalSuffix, {npy_header(passes.size, ", 3"), memory_of(passes.normal)});
+  }
   if (passes.id.empty()) return;
   save(kIdSuffix, in_two(as_text(encode_grey16_png(passes.size, passes.id))));
   save(kNamesSuffix, in_two(names_json(names)));
