@@ -78,8 +78,9 @@ CompiledLights::CompiledLights(const Scene& scene, bool has_physical_faces,
 Lighting::Surroundings CompiledLights::surroundings(const CompiledLight& light, Moment moment,
                                                     const glm::dmat4& light_from_world) const {
   glm::dmat3 environment_from_light = rotation(-light.rotate.at(moment), {0, 1, 0});
-  if (!is_studio_)
+  if (!is_studio_) {
     environment_from_light *= upright_from_world_ * world_from_light(light_from_world);
+  }
   return {environment_, static_cast<float>(light.intensity.at(moment)), environment_from_light,
           !are_default_};
 }

@@ -76,8 +76,9 @@ const Draw* cut_by_near_plane(const DrawList& list) {
     return clip.z < -kRounding * std::abs(clip.w);
   };
   for (const Draw& draw : list.draws) {
-    if (draw.mesh->bounds().empty() || lies_wholly(draw, list.view, std::not_fn(is_too_near)))
+    if (draw.mesh->bounds().empty() || lies_wholly(draw, list.view, std::not_fn(is_too_near))) {
       continue;
+    }
     const glm::dmat4 clip_from_mesh =
         list.view.clip_from_view * list.view.view_from_world * draw.world_from_mesh;
     for (const glm::vec3& position : draw.mesh->data().positions) {
@@ -90,8 +91,9 @@ const Draw* cut_by_near_plane(const DrawList& list) {
 
 std::string why_nothing_is_visible(const DrawList& list) {
   if (list.draws.empty()) {
-    if (!list.panels.empty())
+    if (!list.panels.empty()) {
       return "in the first panel, " + why_nothing_is_visible(list.panels.front().list);
+    }
     if (!list.screen.draws.empty() || !list.labels.empty()) {
       return "its labels and objects in screen space are outside the picture, transparent or of no "
              "size";
@@ -108,8 +110,9 @@ std::string why_nothing_is_visible(const DrawList& list) {
     if (reasons.size() == kMostReasons) break;
   }
   const bool has_matrix_camera = !list.view.mirror_swaps_facing;
-  if (has_matrix_camera && cut_by_near_plane(list) != nullptr)
+  if (has_matrix_camera && cut_by_near_plane(list) != nullptr) {
     text += fmt::format("; {}", kDepthRangeAdvice);
+  }
   return text;
 }
 

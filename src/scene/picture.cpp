@@ -11,8 +11,9 @@ namespace {
 constexpr std::size_t kMostModelLights = 256;
 
 int checked_samples(int samples) {
-  if (samples != 1 && samples != 4 && samples != 16)
+  if (samples != 1 && samples != 4 && samples != 16) {
     fail("samples: must be 1, 4 or 16, not {}", samples);
+  }
   return samples;
 }
 
@@ -54,8 +55,9 @@ Picture::Picture(const Scene& settings, std::span<const Object> objects, Size im
       request_{image_size, settings.scale} {
   camera_.find_in(*subject_.objects);
   if (settings.ground) request_.ground_up = camera_.world_up();
-  if (backdrop_.image && subject_.objects->counts().labels > 0)
+  if (backdrop_.image && subject_.objects->counts().labels > 0) {
     backdrop_color_ = mean_of(backdrop_.image->image());
+  }
   const std::optional<double> duration = compiler.vocabulary.duration;
   if (duration && (camera_.uses_time() || subject_.objects->uses_time())) {
     subject_ = moving_subject(subject_.objects, *duration, compiler.fps, compiler.key_times);
@@ -100,8 +102,9 @@ void Picture::evaluate(Moment moment, Color beneath, DrawList& list) const {
 
   Lighting& lighting = list.lighting;
   lights_.evaluate(moment, lighting);
-  if (objects().has_physical_faces())
+  if (objects().has_physical_faces()) {
     add_model_lamps(objects().lights(moment, kMostModelLights), lighting);
+  }
   lighting.shows_environment = backdrop_.environment;
   lighting.backdrop = backdrop_.image;
   if (request_.ground_up && !list.draws.empty()) {

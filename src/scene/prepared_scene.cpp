@@ -229,8 +229,9 @@ void PreparedScene::evaluate(Moment moment, DrawList& list) const {
       parts.pictures[index + 1].evaluate(moment, list.background, panel.list);
     });
     // A background that lets light through is there already, and would grow denser.
-    if (!parts.panels[index].has_own_background && panel.list.background.a < 1)
+    if (!parts.panels[index].has_own_background && panel.list.background.a < 1) {
       panel.list.background = {0, 0, 0, 0};
+    }
   }
 }
 

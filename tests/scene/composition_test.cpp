@@ -110,8 +110,9 @@ TEST_CASE("a model may read from the folder of its scene, and from those allowed
   folder.write("scene/parts/near.obj", "mtllib ../near.mtl\nusemtl m\n" + std::string(kTriangle));
   folder.write("scene/parts/far.obj",
                "mtllib ../../else/far.mtl\nusemtl m\n" + std::string(kTriangle));
-  for (const char* library : {"scene/near.mtl", "else/far.mtl"})
+  for (const char* library : {"scene/near.mtl", "else/far.mtl"}) {
     folder.write(library, "newmtl m\nKd 1 0 0\n");
+  }
   const auto color_of = [&](const std::string& name, const LoadOptions& options) {
     return Evaluated(parse_scene(R"({"objects": [{"model": "parts/)" + name + "\"}]}",
                                  folder / "scene", options))

@@ -96,8 +96,9 @@ TEST_CASE("a repeat takes its count from params, and nested ones see its named i
     {"repeat": "rows", "index": "j", "children": [{"mesh": "cube", "repeat": "columns", "transform": [{"translate": ["i", "j"]}]}]}]})");
   REQUIRE(grid.list.draws.size() == 180);
   for (int row = 0; row < 3; ++row) {
-    for (int column = 0; column < 60; ++column)
+    for (int column = 0; column < 60; ++column) {
       REQUIRE(grid.placed(row * 60 + column) == glm::dvec3(column, row, 0));
+    }
   }
 }
 
@@ -128,8 +129,9 @@ TEST_CASE("positions move with the time and differ by copy, and faces are cut an
                      dart.positions[corners[2]] - dart.positions[corners[0]])
               .z > 0);
   }
-  for (int copy = 0; copy < 40; ++copy)
+  for (int copy = 0; copy < 40; ++copy) {
     REQUIRE(vertex_of(scene, 2 + copy, 1) == glm::dvec3(5e7 + copy / 64.0, -1, 0));
+  }
   CHECK(scene.list.draws[2].stroke.value_or(Stroke()).arrow == Arrow::end);
 }
 
@@ -161,8 +163,9 @@ TEST_CASE("a surface is smooth across its seam, however coarse") {
       R"j({"objects": [{"mesh": {"over": {"a": [0, "2 * pi", 6], "b": [0, 1, 1]}, "position": ["cos(a)", "sin(a)", "b"]}}]})j");
   const MeshData& data = tube.list.draws[0].mesh->data();
   REQUIRE(data.normals.size() == 14);
-  for (std::size_t k = 0; k < 14; ++k)
+  for (std::size_t k = 0; k < 14; ++k) {
     CHECK(glm::distance(data.normals[k], data.positions[k] * glm::vec3(1, 1, 0)) < 1e-6);
+  }
 }
 
 TEST_CASE("a trail follows each copy's origin through its parents, from the start") {
@@ -178,8 +181,9 @@ TEST_CASE("a trail follows each copy's origin through its parents, from the star
     CHECK(count > 100);
     CHECK(vertex_of(orbits, copy, 0) == glm::dvec3(0, 1 + copy, 0));
     CHECK(vertex_of(orbits, copy, count - 1) == glm::dvec3(-1 - copy, 0, 0));
-    for (std::size_t k = 0; k < count; ++k)
+    for (std::size_t k = 0; k < count; ++k) {
       REQUIRE(glm::length(vertex_of(orbits, copy, k)) == Approx(1 + copy));
+    }
     CHECK((draw.stroke && draw.stroke->width == 3 && draw.stroke->color == Color{1, 0, 0, 1}));
   }
 }

@@ -118,8 +118,9 @@ TEST_CASE("a bad figure, light or camera is refused with the place and the cause
     return R"({"objects": [{"mesh": {"over": {)" + over + R"(}, "position": [)" + x + ", 0]}}]}";
   };
   std::string doubling = R"({"params": {"p0": "t")";
-  for (int level = 1; level < 40; ++level)
+  for (int level = 1; level < 40; ++level) {
     doubling += fmt::format(R"(, "p{0}": "p{1} + p{1}")", level, level - 1);
+  }
   const std::vector<std::pair<std::string, std::string_view>> cases{
       {cube_with(R"("text": "{t")"), "objects[0].text: the { in '{t' has no partner"},
       {cube_with(R"("text": "{t:.99f}")"), "'.99f' is no format"},

@@ -20,8 +20,9 @@ constexpr auto kStudio = named("studio");
 
 void read_intrinsics(Json json, Camera& camera, SceneParts& /*parts*/) {
   const Numbers k = read_keyed(json, [](Json rows) {
-    if (!rows.array(1)[0].is(Json::Type::array))
+    if (!rows.array(1)[0].is(Json::Type::array)) {
       rows.fail("expected three rows: [[fx, 0, cx], [0, fy, cy], [0, 0, 1]]");
+    }
     const auto entry = [&](int row, int column) {
       return rows.array(3, 3)[row].array(3, 3)[column];
     };
@@ -109,12 +110,15 @@ Camera read_camera(Json json, SceneParts& parts) {
   Camera camera = camera_table().read(json, parts);
   const Type type = camera.type;
   if (type != Type::perspective) refuse(json, {"fov"}, "only a perspective camera has this key");
-  if (type != Type::orthographic)
+  if (type != Type::orthographic) {
     refuse(json, {"height"}, "only an orthographic camera has this key");
-  if (type != Type::matrix)
+  }
+  if (type != Type::matrix) {
     refuse(json, {"projection", "view", "depth_range"}, "only a matrix camera has this key");
-  if (type != Type::opencv)
+  }
+  if (type != Type::opencv) {
     refuse(json, {"K", "world_to_camera"}, "only an opencv camera has this key");
+  }
   if (type != Type::perspective && type != Type::orthographic) {
     refuse(json, {"eye", "target", "azimuth", "elevation", "zoom"},
            "only a perspective or orthographic camera has this key");
@@ -137,8 +141,9 @@ Light read_light(Json json, SceneParts& parts) {
     json.fail("a light needs exactly one of 'ambient', 'direction', 'position' and 'environment'");
   }
   light.kind = static_cast<Kind>(std::ranges::find_if(kKinds, has) - kKinds.begin());
-  if (light.kind == Kind::ambient)
+  if (light.kind == Kind::ambient) {
     refuse(json, {"intensity"}, "an ambient light takes no 'intensity' or 'space'");
+  }
   if (light.kind == Kind::ambient || light.kind == Kind::environment) {
     refuse(json, {"space", "shadow", "softness"},
            "only a light with a 'direction' or a 'position' has this key");

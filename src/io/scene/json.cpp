@@ -18,8 +18,9 @@ bool has_decimal_comma(std::string_view list) {
   bool has_tight = false;
   bool has_loose = false;
   for (std::size_t at = 1; at + 1 < list.size(); ++at) {
-    if (list[at] == ',')
+    if (list[at] == ',') {
       (is_digit(list[at - 1]) && is_digit(list[at + 1]) ? has_tight : has_loose) = true;
+    }
   }
   return has_tight && has_loose;
 }

@@ -135,10 +135,10 @@ class KeyTable : public KeyList {
                     target.*kMember = Value::read(json, parts);
                   });
   }
-  /// Without `read`, it is left to the caller of `read_into`.
-  KeyTable& custom(const Key& key, Read read = nullptr) {
+  /// Without a `reader`, it is left to the caller of `read_into`.
+  KeyTable& custom(const Key& key, Read reader = nullptr) {
     add(key);
-    reads_.push_back(read);
+    reads_.push_back(reader);
     return *this;
   }
   /// Allows the keys of another table, which the caller of `read_into` then reads with that.
@@ -157,8 +157,9 @@ class KeyTable : public KeyList {
   /// Throws Error on an unknown key. Returns whether it read them all.
   bool read_into(Json object, Target& target, SceneParts& parts) const {
     bool has_read_all = true;
-    for (const Json entry : object.object(names()))
+    for (const Json entry : object.object(names())) {
       has_read_all = read_one(entry, target, parts) && has_read_all;
+    }
     return has_read_all;
   }
   Target read(Json object, SceneParts& parts) const {

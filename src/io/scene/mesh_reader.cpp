@@ -98,8 +98,9 @@ Buffer<Rgba8> read_attributes(Json object, AnyMesh& mesh, Buffer<glm::vec2>& uvs
 
 MeshPtr read_plain_mesh(Json object) {
   MeshData mesh;
-  if (const std::optional<Json> positions = object.find("positions"))
+  if (const std::optional<Json> positions = object.find("positions")) {
     read_positions(*positions, mesh);
+  }
   const Buffer<Rgba8> colors = read_attributes(object, mesh, mesh.uvs[0]);
   std::size_t face = 0;
   read_index_lists(object, "faces", 3, mesh.positions.size(), [&](Json list, const auto& indices) {
@@ -169,10 +170,12 @@ ObjectShape read_mesh(Json object) {
   for (const Json member : object) {
     const bool is_of_plot =
         member.key() == "over" || member.key() == "position" || member.key() == "color";
-    if (over && !is_of_plot)
+    if (over && !is_of_plot) {
       member.fail("a mesh with 'over' has only 'position' and 'color' besides");
-    if (!over && is_of_plot)
+    }
+    if (!over && is_of_plot) {
       member.fail("only a mesh with 'over' has this key; did you mean '{}s'?", member.key());
+    }
   }
   if (over) return read_plot(object, *over);
   const std::optional<Json> positions = object.find("positions");

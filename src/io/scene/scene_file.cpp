@@ -42,8 +42,9 @@ ParamChanges read_params(Json object) {
 
 /// Their names become parts of file names.
 std::vector<SceneVariant> read_variants(Json object) {
-  if (object.expect(Type::object).size() > kMaxVariants)
+  if (object.expect(Type::object).size() > kMaxVariants) {
     object.fail("a scene has at most {}", kMaxVariants);
+  }
   const auto is_safe = [](unsigned char letter) {
     return letter >= 0x80 || is_digit(static_cast<char>(letter)) ||
            (letter >= 'a' && letter <= 'z') ||
@@ -225,8 +226,9 @@ Scene parse_scene(std::string_view json, const fs::path& folder, const LoadOptio
   // A variant that names no param is a fault of the file, whichever image is asked for.
   Scene trial{.params = scene.params, .derived_params = scene.derived_params};
   for (const SceneVariant& variant : scene.variants) {
-    for (const auto& param : variant.params)
+    for (const auto& param : variant.params) {
       naming("variants." + variant.name, [&] { set_param(trial, param.first, param.second); });
+    }
   }
   return scene;
 }
@@ -239,8 +241,9 @@ std::vector<std::string> scene_variant_names(std::string_view json, const fs::pa
     const std::optional<Json> variants = layer.root.find("variants");
     if (!variants) continue;
     SceneLayers::within(layer, [&] {
-      for (SceneVariant& variant : read_variants(*variants))
+      for (SceneVariant& variant : read_variants(*variants)) {
         names.push_back(std::move(variant.name));
+      }
     });
     break;
   }

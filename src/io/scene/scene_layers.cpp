@@ -13,8 +13,9 @@ namespace {
 constexpr std::size_t kMostExtended = 32;
 
 void check_is_object(Json root) {
-  if (!root.is(Json::Type::object))
+  if (!root.is(Json::Type::object)) {
     root.fail("a scene is an object in {{ }}, not {}", root.description());
+  }
 }
 
 }  // namespace
@@ -40,8 +41,9 @@ void SceneLayers::follow_extends() {
       if (std::ranges::count(files_, real_path(file), real_path) > 0) {
         name->fail("a cycle: {} comes to extend itself", file.string());
       }
-      if (files_.size() == kMostExtended)
+      if (files_.size() == kMostExtended) {
         name->fail("a scene extends at most {} others in a row", kMostExtended);
+      }
       files_.push_back(file);
       naming(*name, [&] {
         const Bytes& text = texts_.emplace_back(read_file(file, room));

@@ -62,8 +62,9 @@ std::optional<std::vector<fs::path>> scene_references(std::string_view json,
   }
   if (!is_scene(scene)) return std::nullopt;
   std::vector<fs::path> paths;
-  for (const SceneLayers::Layer& layer : scene.layers())
+  for (const SceneLayers::Layer& layer : scene.layers()) {
     add_files(layer.root, {.keys = scene_keys}, layer.folder, paths);
+  }
   std::ranges::sort(paths);
   paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
   return paths;

@@ -27,8 +27,9 @@ constexpr std::string_view kValueDefinitions = R"schema(
 /// The members of a value's schema, without the braces.
 std::string schema_of(const ValueType& type) {
   std::string text(type.schema);
-  if (text.empty() && type.keys != nullptr)
+  if (text.empty() && type.keys != nullptr) {
     text = fmt::format(R"("$ref": "#/definitions/{}")", type.keys().name());
+  }
   if (!type.choices.empty()) {
     const std::string choices =
         fmt::format(R"("enum": ["{}"])", fmt::join(type.choices, R"(", ")"));

@@ -65,8 +65,9 @@ std::vector<Json> matrix_entries(Json matrix, Kind kind) {
 }
 
 Numbers read_linear(Json rows) {
-  if (!rows.array(1)[0].is(Type::array))
+  if (!rows.array(1)[0].is(Type::array)) {
     rows.fail("expected a list of rows, each a list of numbers");
+  }
   Numbers numbers;
   for (const Json row : rows.array(3, 3)) {
     for (const Json entry : row.array(3, 3)) numbers.push_back(read_number(entry));
@@ -177,8 +178,9 @@ Numbers read_matrix(Json matrix, Kind kind) {
   const std::size_t length = kind == Kind::rows ? 4 : 3;
   if (is_nested && matrix.size() == lines && matrix[0].size() == length) {
     for (std::size_t line = 0; line < lines; ++line) {
-      for (std::size_t at = 0; at < length; ++at)
+      for (std::size_t at = 0; at < length; ++at) {
         numbers[line * 4 + at] = read_number(matrix[line].array(length, length)[at]);
+      }
     }
     return numbers;
   }

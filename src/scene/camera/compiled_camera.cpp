@@ -134,8 +134,9 @@ void CompiledCamera::find_in(const ObjectTree& objects) {
 
 Framing CompiledCamera::frame(std::span<const Subject> subjects, FramingRequest request) const {
   const bool is_placed = eye_ && !turn_seconds_;
-  if (!follows_contents() || (type_ == Type::perspective && is_placed))
+  if (!follows_contents() || (type_ == Type::perspective && is_placed)) {
     return fit_framing(subjects, request);
+  }
   request.sight_uses_center = eye_ && !target_;
   request.places_eye = !is_placed;
   request.fits_view = type_ == Type::perspective || !height_;

@@ -21,8 +21,9 @@ double overhang_of(const Draw& draw, double pixel_scale) {
     const double spike = has_miters ? std::min(stroke.miter_limit, kUsualMiter) : 1;
     widest = std::max(widest,
                       stroke.width * std::max(spike, stroke.cap == Cap::square ? kSquareCap : 1));
-    if (stroke.arrow != Arrow::none)
+    if (stroke.arrow != Arrow::none) {
       widest = std::max(widest, 2 * arrow_head(stroke.width, pixel_scale).half_width);
+    }
   }
   return widest / 2;
 }
@@ -57,8 +58,9 @@ void Contents::evaluate(const ObjectTree& objects, Moment moment) {
 
 double Contents::reach_of_labels(const glm::dvec3& direction) const {
   double farthest = -std::numeric_limits<double>::infinity();
-  for (const Label& label : list_.labels)
+  for (const Label& label : list_.labels) {
     farthest = std::max(farthest, glm::dot(direction, label.at));
+  }
   return farthest;
 }
 

@@ -34,8 +34,9 @@ std::vector<Label> shadow_outline(const Framing& framing, const glm::dvec3& up) 
   constexpr int kPoints = 16;
   const glm::dmat3 axes = look_along(front_for(up), up);
   glm::dvec3 size(0);
-  for (int axis = 0; axis < 3; ++axis)
+  for (int axis = 0; axis < 3; ++axis) {
     size[axis] = glm::dot(glm::abs(axes[axis]), framing.bounds.extent());
+  }
   const glm::dvec3 radii = size / 2.0 + kSpread * std::min(size.y, std::max(size.x, size.z));
   const glm::dvec3 middle =
       framing.center() + up * (framing.ground_level - glm::dot(up, framing.center()));
@@ -104,8 +105,9 @@ class Framer {
   void measure_view(const Contents& contents, Measure& measure) const {
     for (int side = 0; side < kSides; ++side) {
       measure.rooms[side] = contents.reach(room_gradient(measure.sight, side, half_size()));
-      if (may_move_target_)
+      if (may_move_target_) {
         measure.reaches[side] = contents.reach(toward_side(measure.sight, side));
+      }
     }
     measure.front = contents.reach(measure.sight.axes[2]);
     measure.labels = LabelRoom(contents.labels(), measure.sight, request_);
@@ -116,8 +118,9 @@ class Framer {
   }
 
   void aim() {
-    for (Measure& measure : measures_)
+    for (Measure& measure : measures_) {
       measure.sight = request_.sight_at(measure.moment, framing_.center());
+    }
     const Sight& first = measures_.front().sight;
     may_move_target_ = !first.target && std::ranges::all_of(measures_, [&](const Measure& measure) {
       return measure.sight.axes == first.axes;
@@ -252,8 +255,9 @@ class Framer {
       sources_[k].visit(subjects_[k].frames, [&](std::size_t frame, const Contents& contents) {
         depths[frame] = contents.reach(down);
       });
-      for (const double depth : depths)
+      for (const double depth : depths) {
         framing_.ground_level = std::min(framing_.ground_level, -depth);
+      }
     }
     if (framing_.ground_level == kInfinity) framing_.ground_level = 0;
   }

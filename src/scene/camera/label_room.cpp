@@ -79,8 +79,9 @@ RoomAndShift meet_demands(const LabelRoom::Demands& demands, double usual, doubl
   double room = usual;
   for (const auto& side : demands) {
     for (const LabelRoom::Demand& demand : side) {
-      if (demand.spread > 0 && demand.beyond <= demand.spread * enough)
+      if (demand.spread > 0 && demand.beyond <= demand.spread * enough) {
         room = std::max(room, demand.beyond / demand.spread);
+      }
     }
   }
   return {room};

@@ -99,8 +99,9 @@ Material CompiledStyle::Values::material_for(const PartToStyle& part, MaterialSt
   material.unlit = material.single_sided = false;
 
   for_each_set<TexturePtr>([&](const auto& key, const TexturePtr& texture) {
-    if (part.mesh.has_faces && !part.mesh.has_uvs[0])
+    if (part.mesh.has_faces && !part.mesh.has_uvs[0]) {
       place.fail("has a {}, but its mesh has no uvs", key.name);
+    }
     if (key.slot) material.maps[*key.slot] = {texture};
   });
   if (at<&Object::texture>()) material.alpha_cutoff.reset();
@@ -117,11 +118,13 @@ Material CompiledStyle::Values::material_for(const PartToStyle& part, MaterialSt
     if (const auto& wrap = at<&Object::wrap>()) map.wrap_u = map.wrap_v = *wrap;
   }
 
-  if (at<&Object::metallic>() && at<&Object::roughness>())
+  if (at<&Object::metallic>() && at<&Object::roughness>()) {
     material.maps.erase(MapSlot::metallic_roughness);
+  }
   for_each_set<Number>([&](const auto& key, const auto& formula) {
-    if (key.number != nullptr)
+    if (key.number != nullptr) {
       material.*key.number = static_cast<float>(formula->constant().value_or(0));
+    }
     if (key.slot) materials.remove_map(material, *key.slot);
   });
   if (const auto& emissive = at<&Object::emissive>()) {
@@ -138,8 +141,9 @@ void CompiledStyle::Values::vary_materials(const CopyBatch& batch, std::span<Dra
     if (key.number == nullptr) return;
     Column numbers;
     formula->evaluate(batch, numbers);
-    for (std::uint32_t k = 0; k < batch.size; ++k)
+    for (std::uint32_t k = 0; k < batch.size; ++k) {
       own[k].*key.number = static_cast<float>(numbers[k]);
+    }
   });
   if (const auto& emissive = at<&Object::emissive>()) {
     ColorColumn colors;
@@ -167,13 +171,15 @@ CompiledStyle::CompiledStyle(const CompiledStyle& inherited, const Object& objec
   for_each_style_key([&]<auto kSetting>(const StyleKey<kSetting>& key) {
     const auto& setting = object.*kSetting;
     // Opacity multiplies instead, which is the object tree's work.
-    if (setting.is_inherited() || std::is_same_v<StyleKey<kSetting>, StyleKey<&Object::opacity>>)
+    if (setting.is_inherited() || std::is_same_v<StyleKey<kSetting>, StyleKey<&Object::opacity>>) {
       return;
+    }
     if (!own) own = std::make_shared<Values>(*values_);
     auto& value = own->at<kSetting>();
     value = {};
-    if (setting.get() != nullptr)
+    if (setting.get() != nullptr) {
       value = compile(*setting.get(), compiler, place / key.name, key.range);
+    }
   });
   if (!own) return;
   const auto& emissive = own->at<&Object::emissive>();
@@ -261,8 +267,9 @@ void CompiledStyle::evaluate(const CopyBatch& batch, const StyledPart& part, con
   if (const PaintFormula* paint = color()) {
     ColorColumn colors;
     paint->evaluate(batch, colors);
-    for (std::uint32_t k = 0; k < batch.size; ++k)
+    for (std::uint32_t k = 0; k < batch.size; ++k) {
       draws[k]->surface.color = draws[k]->surface.color * colors[k];
+    }
   }
   if (values_->material_varies) values_->vary_materials(batch, draws, materials);
   for (Draw* draw : draws) {

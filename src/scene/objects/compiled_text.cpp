@@ -32,8 +32,9 @@ CompiledText::CompiledText(const ObjectText& text, std::uint32_t copies, Compile
       pixel_scale_(compiler.pixel_scale),
       place_(place.text()) {
   const KeyPath offset = place / "offset";
-  for (int axis = 0; axis < 2; ++axis)
+  for (int axis = 0; axis < 2; ++axis) {
     offset_[axis] = {text.offset[axis], compiler, offset[axis], kOffsetRange};
+  }
   compiler.expansion.text_bytes += std::uint64_t{copies} * text_.room();
   if (compiler.expansion.text_bytes > kMaxTextInAll) {
     place.fail("the scene's labels hold more than {} bytes in all", kMaxTextInAll);

@@ -32,8 +32,9 @@ struct Path {
   void end_line() {
     if (points.size() == line_start + 1) points.pop_back();
     if (points.size() == line_start) return;
-    for (; line_start < points.size(); ++line_start)
+    for (; line_start < points.size(); ++line_start) {
       lines.indices.push_back(static_cast<VertexIndex>(line_start));
+    }
     lines.ends.push_back(static_cast<std::uint32_t>(line_start));
   }
 };
@@ -81,8 +82,9 @@ std::vector<double> CompiledTrail::times(double now, std::span<const double> key
   }
   const auto first_key = std::ranges::upper_bound(key_times, start);
   const auto end_of_keys = std::ranges::lower_bound(key_times, now);
-  if (end_of_keys - first_key <= static_cast<std::ptrdiff_t>(steps))
+  if (end_of_keys - first_key <= static_cast<std::ptrdiff_t>(steps)) {
     chosen.insert(chosen.end(), first_key, end_of_keys);
+  }
   std::ranges::sort(chosen);
   return chosen;
 }

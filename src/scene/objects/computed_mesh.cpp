@@ -21,8 +21,9 @@ glm::dvec3 tangent_at(std::span<const glm::vec3> positions, std::size_t index, s
     return glm::dvec3(positions[index - step * stride + other * stride]);
   };
   if (step > 0 && step < steps) return at(step + 1) - at(step - 1);
-  if (glm::distance(at(0), at(steps)) < kSamePlace * glm::distance(at(0), at(1)))
+  if (glm::distance(at(0), at(steps)) < kSamePlace * glm::distance(at(0), at(1))) {
     return at(1) - at(steps - 1);
+  }
   return step == 0 ? at(1) - at(0) : at(steps) - at(steps - 1);
 }
 
@@ -87,8 +88,9 @@ ComputedMesh::ComputedMesh(const PlotPtr& source, Compiler& compiler, const KeyP
     : place_(place.text()) {
   const KeyPath over = place / "over";
   const std::size_t count = source->over.size();
-  if (count != 1 && count != 2)
+  if (count != 1 && count != 2) {
     over.fail("needs one range for a curve or two for a surface, not {}", count);
+  }
   std::vector<std::string> names;
   for (const Plot::Variable& variable : source->over) {
     naming(over, [&] { check_name(variable.name); });
@@ -139,8 +141,9 @@ MeshData ComputedMesh::moved(const CopyBatch& copy) const {
   mesh.lines = moving_->lines;
   for (std::size_t face = 0; face < moving_->faces.size(); ++face) {
     naming(place_, [&] { append_polygon(mesh, moving_->faces[face]); });
-    if (traits_.has_face_colors)
+    if (traits_.has_face_colors) {
       mesh.triangle_colors.resize(mesh.triangles.size(), moving_->face_colors[face]);
+    }
   }
   return mesh;
 }
@@ -175,8 +178,9 @@ MeshData ComputedMesh::plotted(const CopyBatch& copy) const {
     }
     std::array<Column, 3> position;
     positions_.front().evaluate(batch, position);
-    for (std::uint32_t k = 0; k < size; ++k)
+    for (std::uint32_t k = 0; k < size; ++k) {
       points.emplace_back(position[0][k], position[1][k], position[2][k]);
+    }
     if (!color_) continue;
     std::ranges::copy(position, inputs.begin() + std::ssize(over_));
     ColorColumn painted;

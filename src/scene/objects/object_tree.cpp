@@ -35,8 +35,9 @@ std::vector<ModelLight> ObjectTree::lights(Moment moment, std::size_t most) cons
 
 std::size_t ObjectTree::light_count() const {
   std::size_t count = 0;
-  for (const Furnished& furnished : furnished_)
+  for (const Furnished& furnished : furnished_) {
     count += furnished.node->total * furnished.model->fixtures.lights.size();
+  }
   return count;
 }
 
@@ -50,8 +51,9 @@ const ObjectTree::Furnished* ObjectTree::model_with_cameras() const {
 std::vector<std::string> ObjectTree::camera_names() const {
   std::vector<std::string> names;
   if (const Furnished* furnished = model_with_cameras()) {
-    for (const ModelCamera& camera : furnished->model->fixtures.cameras)
+    for (const ModelCamera& camera : furnished->model->fixtures.cameras) {
       names.push_back(camera.name);
+    }
   }
   return names;
 }
@@ -63,8 +65,9 @@ std::vector<ModelCamera> ObjectTree::cameras(Moment moment) const {
   place_all_copies(*furnished->node, moment, [&](const PlacedCopies& copies) {
     if (!placed.empty()) return;
     placed = furnished->at(moment).cameras;
-    for (ModelCamera& camera : placed)
+    for (ModelCamera& camera : placed) {
       camera.model_from_camera = copies.world_from_object[0] * camera.model_from_camera;
+    }
   });
   return placed;
 }

@@ -30,8 +30,9 @@ std::optional<std::size_t> find_variant(const Object& object, const KeyPath& pla
   if (!model) key.fail("only a model has variants");
   const std::vector<std::string_view> names(model->variants.begin(), model->variants.end());
   const auto found = std::ranges::find(names, *name);
-  if (found == names.end())
+  if (found == names.end()) {
     key.fail("the model has no variant {}; {}", in_quotes(*name), suggestion(*name, names));
+  }
   return found - names.begin();
 }
 
@@ -82,8 +83,9 @@ class ObjectTree::Builder {
 
   void set_repeat(ObjectNode& node, const Object& object, const KeyPath& place) {
     Vocabulary& vocabulary = compiler_.vocabulary;
-    if (object.repeat)
+    if (object.repeat) {
       node.repeat = constant_count(*object.repeat, compiler_, place / "repeat", {0, kMaxCopies});
+    }
     count_copies(std::uint64_t{node.parent->total} * node.repeat,
                  object.repeat ? place / "repeat" : place);
     node.total = node.parent->total * node.repeat;
@@ -93,8 +95,9 @@ class ObjectTree::Builder {
       const KeyPath key = place / "index";
       if (!object.repeat) key.fail("names the index of a 'repeat', and this object has none");
       naming(key, [&] { check_param_name(*name); });
-      if (vocabulary.has_param(*name))
+      if (vocabulary.has_param(*name)) {
         key.fail("{} is a param; choose another name", in_quotes(*name));
+      }
       vocabulary.indices.push_back({*name, vocabulary.repeat});
     }
   }
@@ -165,8 +168,9 @@ class ObjectTree::Builder {
     const auto key =
         std::pair<const void*, const void*>(source.get(), has_no_index ? nullptr : &node);
     auto found = computed_.find(key);
-    if (found == computed_.end())
+    if (found == computed_.end()) {
       found = computed_.emplace(key, compile(source, node.total, place / "mesh")).first;
+    }
     const Computed& computed = found->second;
     add_part(node, {computed.traits}, computed.built.get(), glm::dmat4(1), place);
     if (!computed.built) extras_of(node).computed_mesh = computed.place;
@@ -244,8 +248,9 @@ class ObjectTree::Builder {
     if (name == nullptr) return shape_as<MeshPtr>(object);
     MeshPtr& mesh = builtins_[{*name, for_texture}];
     if (!mesh) mesh = make_builtin_mesh(*name, for_texture);
-    if (!mesh)
+    if (!mesh) {
       place.fail("unknown mesh {}; {}", in_quotes(*name), suggestion(*name, kBuiltinMeshNames));
+    }
     return mesh;
   }
 

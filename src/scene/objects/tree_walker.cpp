@@ -43,8 +43,9 @@ class ObjectTree::Walker {
       for (Draw& draw : list_.screen.draws) draw.mesh = nullptr;
       for (Label& label : list_.labels) label.text.clear();
     }
-    for (const ModelClip* clip : tree_.clips_)
+    for (const ModelClip* clip : tree_.clips_) {
       made_->poses.push_back(clip->pose(time_in_clip(*clip, moment.seconds)));
+    }
     for (const StyledTrail& styled : tree_.trails_) {
       made_->trails.push_back(styled.trail.paths(moment, tree_.key_times_, has_rough_trails));
     }

@@ -118,8 +118,9 @@ class Parser {
       ++count;
     } while (accept(","));
     expect(")");
-    for (; count > 2 && (name == "min" || name == "max" || name == "hypot"); --count)
+    for (; count > 2 && (name == "min" || name == "max" || name == "hypot"); --count) {
       emit(*function);
+    }
     if (count != function->arity) {
       reject(fmt::format("{} arguments to {}", count, name),
              fmt::format("it takes {}", function->arity));

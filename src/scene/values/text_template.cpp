@@ -116,8 +116,9 @@ void TextTemplate::evaluate(const CopyBatch& batch, std::span<std::string* const
   for (const Field& field : fields_) {
     Column values;
     field.value.evaluate(batch, values);
-    for (std::uint32_t k = 0; k < batch.size; ++k)
+    for (std::uint32_t k = 0; k < batch.size; ++k) {
       append(values[k], field.format, *out[k] += field.before);
+    }
   }
   for (std::string* text : out) *text += end_;
 }
