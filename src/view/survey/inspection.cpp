@@ -142,15 +142,19 @@ void see_through(DrawList& list) {
 
 void cut_open(DrawList& list, const Box& bounds, const glm::dvec3& toward) {
   make_plain(list);
+  const double size = bounds.empty() ? 0 : largest(bounds.extent());
+  // Where two solids touch, a back face lies in a front one. It gives way, whatever the rounding.
+  const glm::dvec3 toward_viewer = glm::transpose(list.view.view_from_world)[2];
+  const glm::dvec4 step_back(toward_viewer * (-0.002 * size), 0);
   std::vector<Draw> draws;
   for (const Draw& draw : list.draws) {
-    add_both_sides(draw, draws, [](Draw& back) {
+    add_both_sides(draw, draws, [&](Draw& back) {
+      back.world_from_mesh[3] += step_back;
       back.surface = {
           .color = kCutColor, .cull = Cull::front, .front_face = back.surface.front_face};
     });
   }
   list.draws = std::move(draws);
-  const double size = bounds.empty() ? 0 : largest(bounds.extent());
   if (!(size > 0)) return;
 
   // The near plane does the cutting. It misses the very middle, where walls often lie.

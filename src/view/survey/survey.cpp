@@ -75,6 +75,9 @@ class Surveyor {
         options_(options),
         clips_(surveyed_clips(model, options)),
         other_(other),
+        has_faces_(std::ranges::any_of(
+            model_in(model).parts,
+            [](const ModelPart& part) { return !part.mesh->data().triangles.empty(); })),
         renderer_(simd),
         rasterizer_(simd) {
     options_.size = options.size.value_or(kDefaultViewSize);
@@ -162,13 +165,15 @@ class Surveyor {
   Cells inspections(Scene scene) {
     scene.camera.type = Camera::Type::orthographic;
     const DrawList above = list_of(seen_from(scene, kFromAbove), both_);
-    const DrawList below = list_of(seen_from(scene, kFromBelow), both_);
-    Cells cells;
-    cells.push_back({draw_normals(above, rasterizer_), "normals, above"});
-    cells.push_back({draw_normals(below, rasterizer_), "normals, below"});
     DrawList list = above;
-    see_through(list);
-    cells.push_back({paint(list), "inside"});
+    Cells cells;
+    if (has_faces_) {
+      const DrawList below = list_of(seen_from(scene, kFromBelow), both_);
+      cells.push_back({draw_normals(above, rasterizer_), "normals, above"});
+      cells.push_back({draw_normals(below, rasterizer_), "normals, below"});
+      see_through(list);
+      cells.push_back({paint(list), "inside"});
+    }
 
     const Box bounds = both_ ? PreparedScene(with_parts_of(scene, *both_)).content_bounds()
                              : world_bounds(above.draws);
@@ -181,6 +186,7 @@ class Surveyor {
       cells.push_back({paint(list), label});
     };
     add_cut(above, front_for(up), "inside, front cut away");
+    if (!has_faces_) return cells;
     add_cut(list_of(seen_from(scene, {-125, 20}), both_), glm::cross(front_for(up), up),
             "inside, left cut away");
     add_cut(list_of(seen_from(scene, {35, 55}), both_), up, "inside, top cut away");
@@ -236,6 +242,7 @@ class Surveyor {
   ViewOptions options_;
   std::vector<SurveyedClip> clips_;
   const Scene* other_;
+  bool has_faces_;
   std::optional<Model> both_;  ///< The parts of this model and of the other, if there is one.
   FrameRenderer renderer_;
   Rasterizer rasterizer_;
