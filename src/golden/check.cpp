@@ -130,7 +130,8 @@ class Checker {
     std::erase_if(outcome.leftovers, [&](const Leftover& left) { return !is_golden(left.name); });
     const std::string glob = as_literal_glob(job.name);
     // A shorter animation is one change, though it also leaves goldens behind.
-    const bool prunes = !outcome.leftovers.empty() && !request_.allow_orphans && !is_mixed_with_inputs_;
+    const bool prunes =
+        !outcome.leftovers.empty() && !request_.allow_orphans && !is_mixed_with_inputs_;
     for (Finding& finding : outcome.findings) {
       if (finding.failed() && finding.verdict != Verdict::error) {
         finding.accept = prunes ? command_with({"--only", glob, "--update", "--prune"})
@@ -144,7 +145,8 @@ class Checker {
   /// The frames of an animation go together.
   void add_orphan(const std::string& name) {
     add_leftover({name, "it has no input"},
-                 frame_in(name) ? as_literal_glob(without_frame(name)) + ".[0-9][0-9][0-9][0-9]*" : as_literal_glob(name));
+                 frame_in(name) ? as_literal_glob(without_frame(name)) + ".[0-9][0-9][0-9][0-9]*"
+                                : as_literal_glob(name));
   }
 
   /// `--only` reaches it by `glob`.

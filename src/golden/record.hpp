@@ -43,6 +43,8 @@ struct PoseMark {
 struct ModelRecord {
   /// Integrals over the whole surface, seen or not: see surface_measures.hpp.
   std::map<std::string, std::vector<double>> measures;
+  /// How each of the model's trials changes the measure of its shape.
+  std::map<std::string, std::vector<double>> trials;
   /// A digest for each kind of texture and of material value, by its name in words.
   std::map<std::string, std::string> looks;
   /// Each light and camera: its position, two axes, and then its settings.

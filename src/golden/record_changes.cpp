@@ -53,6 +53,11 @@ std::set<std::string> names_in(const Map& map) {
   return names;
 }
 
+double area_of(const ModelRecord& model) {
+  const std::vector<double> shape = value_in(model.measures, kShapeMeasure);
+  return shape.empty() ? 0 : shape.front();
+}
+
 class Comparer {
  public:
   explicit Comparer(const Tolerances& tolerances)
@@ -73,6 +78,7 @@ class Comparer {
     }
     if (before.model && after.model) {
       compare_surface(*before.model, *after.model);
+      compare_trials(*before.model, *after.model);
       compare_names("variant ", {before.model->variants.begin(), before.model->variants.end()},
                     {after.model->variants.begin(), after.model->variants.end()});
       compare_fixtures(*before.model, *after.model, unit_of(before.bounds.value_or(Box())));
@@ -128,14 +134,15 @@ class Comparer {
     aspects.merge(names_in(after.looks));
     const std::vector<double> old_shape = value_in(before.measures, kShapeMeasure);
     const std::vector<double> new_shape = value_in(after.measures, kShapeMeasure);
-    const double area = new_shape.empty() ? 0 : new_shape.front();
+    const double area = area_of(after);
     const auto holds = [&](std::string_view measure) {
       return are_close(value_in(before.measures, measure), value_in(after.measures, measure),
                        slack_, std::max(area, 1.0));
     };
 
     // Every other measure moves with the shape, and the placing with any material.
-    if (!holds(kShapeMeasure)) {
+    has_new_shape_ = !holds(kShapeMeasure);
+    if (has_new_shape_) {
       say(is_inside_out(old_shape, new_shape) ? "turned inside out" : "the shape changed", fails);
     } else {
       for (const auto& [name, numbers] : after.measures) {
@@ -153,6 +160,22 @@ class Comparer {
       const std::string is = value_in(after.looks, aspect);
       if (was == is) continue;
       say(aspect + (was.empty() ? " is new" : is.empty() ? " is gone" : " changed"), fails);
+    }
+  }
+
+  /// No panel shows these, so they are judged under any tolerances.
+  void compare_trials(const ModelRecord& before, const ModelRecord& after) {
+    std::set<std::string> subjects = names_in(before.trials);
+    subjects.merge(names_in(after.trials));
+    const double slack = pictures_judge_ ? std::max(slack_, kLeastTravelTolerance) : slack_;
+    const double area = std::max(area_of(after), 1.0);
+    for (const std::string& subject : subjects) {
+      const bool is_in_both = before.trials.contains(subject) && after.trials.contains(subject);
+      if (is_in_both && has_new_shape_ && changes_.fails) continue;
+      if (!are_close(value_in(before.trials, subject), value_in(after.trials, subject), slack,
+                     area)) {
+        say(subject + " changed");
+      }
     }
   }
 
@@ -227,6 +250,7 @@ class Comparer {
   double tolerance_;
   double slack_;
   bool pictures_judge_;
+  bool has_new_shape_ = false;
   ContentChanges changes_;
 };
 

@@ -62,6 +62,12 @@ struct ModelClip {
   std::function<ModelFixtures(double seconds)> fixtures = {};
 };
 
+/// A pose made to bring out what a file holds for others to animate, such as its morph targets.
+struct ModelTrial {
+  std::string subject;  ///< "the skin"
+  std::function<std::vector<ModelPart>()> pose;
+};
+
 struct Model {
   std::vector<ModelPart> parts;  ///< At rest.
   std::vector<ModelClip> clips;
@@ -70,6 +76,7 @@ struct Model {
   std::vector<std::string> warnings;
   std::vector<std::string> variants = {};  ///< The names of KHR_materials_variants.
   ModelFixtures fixtures = {};             ///< At rest.
+  std::vector<ModelTrial> trials = {};
 };
 
 }  // namespace pinhole

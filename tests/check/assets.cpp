@@ -13,37 +13,42 @@ namespace {
 constexpr int kSquares = 4;
 constexpr int kFrames = 13;
 
+using Joints = std::array<std::uint8_t, 4>;
+
 /// A glTF file's binary data, and the JSON that describes it.
 class Accessors {
  public:
   /// Returns the accessor's number.
   template <class T>
-  int add(const std::vector<T>& items, std::string_view type, std::string_view more = "") {
+  int add(const std::vector<T>& items, std::string_view type) {
     constexpr bool kIsIndices = std::is_same_v<T, Triangle>;
     views_.push_back(fmt::format(R"({{"buffer": 0, "byteOffset": {}, "byteLength": {}}})",
                                  bytes_.size(), items.size() * sizeof(T)));
     accessors_.push_back(
-        fmt::format(R"({{"bufferView": {}, "componentType": {}, "count": {}, "type": "{}"{}}})",
-                    accessors_.size(), kIsIndices ? 5125 : 5126,
-                    items.size() * (kIsIndices ? 3 : 1), type, more));
+        fmt::format(R"({{"bufferView": {}, "componentType": {}, "count": {}, "type": "{}"}})",
+                    accessors_.size(),
+                    kIsIndices                  ? 5125
+                    : std::is_same_v<T, Joints> ? 5121
+                                                : 5126,
+                    items.size() * (kIsIndices ? 3 : 1), type));
     bytes_.append(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(T));
     return static_cast<int>(accessors_.size()) - 1;
   }
 
-  std::string primitive(const Shape& shape) {
+  std::string primitive(const Shape& shape, std::string_view more_attributes = "") {
     const int first = add(shape.positions, "VEC3");
     add(shape.normals, "VEC3");
     add(shape.uvs, "VEC2");
     add(shape.triangles, "SCALAR");
     return fmt::format(
-        R"("attributes": {{"POSITION": {}, "NORMAL": {}, "TEXCOORD_0": {}}}, "indices": {})", first,
-        first + 1, first + 2, first + 3);
+        R"("attributes": {{"POSITION": {}, "NORMAL": {}, "TEXCOORD_0": {}{}}}, "indices": {})",
+        first, first + 1, first + 2, more_attributes, first + 3);
   }
 
   const std::string& bytes() const { return bytes_; }
   std::string json() const {
     return fmt::format(
-        R"("buffers": [{{"uri": "robot.bin", "byteLength": {}}}], "bufferViews": [{}], "accessors": [{}])",
+        R"("buffers": [{{"uri": "data.bin", "byteLength": {}}}], "bufferViews": [{}], "accessors": [{}])",
         bytes_.size(), fmt::join(views_, ", "), fmt::join(accessors_, ", "));
   }
 
@@ -97,6 +102,18 @@ std::string robot(const Assets& assets, Accessors& data) {
 "animations": [{}],
 {}}})",
       kRobot, body, core, arm, target, fmt::join(clips, ",\n"), data.json());
+}
+
+std::string rig(const Assets& assets, Accessors& data) {
+  const int joints = data.add(std::vector(assets.weights.size(), Joints{0, 1, 0, 0}), "VEC4");
+  const int weights = data.add(assets.weights, "VEC4");
+  const int bulge = data.add(assets.bulge, "VEC3");
+  const std::string primitive = data.primitive(
+      assets.smooth, fmt::format(R"(, "JOINTS_0": {}, "WEIGHTS_0": {})", joints, weights));
+  return fmt::format(R"({{"asset": {{"version": "2.0"}}, "scenes": [{{"nodes": [0, 1]}}],
+"nodes": [{{"mesh": 0, "skin": 0}}, {{"children": [2]}}, {{}}], "skins": [{{"joints": [1, 2]}}],
+"meshes": [{{"primitives": [{{{}, "targets": [{{"POSITION": {}}}]}}]}}], {}}})",
+                     primitive, bulge, data.json());
 }
 
 std::string numbers(const glm::vec3& vector) {
@@ -218,6 +235,10 @@ Assets::Assets()
            {"emissive", checks({0, 0, 0, 255}, {200, 90, 0, 255})}} {
   core.transform(0.375F, {0.125F, 0, 0});
   arm.transform(0.25F, {0, 1.5F, 0});
+  for (const glm::vec3& position : smooth.positions) {
+    bulge.push_back(position * std::max(position.z, 0.0F) * 0.5F);
+    weights.emplace_back((1 - position.y) / 2, (1 + position.y) / 2, 0, 0);
+  }
   for (int frame = 0; frame < kFrames; ++frame) {
     const float phase = static_cast<float>(frame) / kFrames;
     clips[0].emplace_back(0, phase / 4, 0);
@@ -229,10 +250,10 @@ Assets::Assets()
 
 void Assets::write(const TemporaryFolder& folder, const std::string& file) const {
   std::string text;
-  if (file == "robot.gltf") {
+  if (file.ends_with(".gltf")) {
     Accessors data;
-    text = robot(*this, data);
-    folder.write("s/robot.bin", data.bytes());
+    text = file == "rig.gltf" ? rig(*this, data) : robot(*this, data);
+    folder.write("s/data.bin", data.bytes());
     for (const auto& [name, image] : maps) save_image(image, folder / ("s/" + name + ".png"));
   } else {
     text = file == "part.stl"   ? stl({&body, &core})

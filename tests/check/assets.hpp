@@ -38,7 +38,8 @@ Shape ball();
 struct Assets {
   Assets();
 
-  /// Writes one below s/: robot.gltf, part.stl, ball.obj, still.json, spin.json or drift.json.
+  /// Writes one below s/: robot.gltf, rig.gltf, part.stl, ball.obj, still.json, spin.json or
+  /// drift.json.
   void write(const TemporaryFolder& folder, const std::string& file) const;
   /// Replaces text in the file that is written, which must have it.
   void edit(std::string from, std::string to) {
@@ -53,6 +54,9 @@ struct Assets {
   /// The arm's place at each of 13 frames, for the clips Idle, Walk and Run.
   std::array<std::vector<glm::vec3>, 3> clips;
   std::vector<float> swell;  ///< The weight of the arm's morph target at each frame of Run.
+  /// Of rig.gltf, which is the ball with a morph target and a skin, and has no clips.
+  std::vector<glm::vec3> bulge;
+  std::vector<glm::vec4> weights;
   std::vector<std::pair<std::string, std::string>> edits;
 };
 

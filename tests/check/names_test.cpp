@@ -161,7 +161,9 @@ TEST_CASE("an animation that gets another length ends up with four goldens") {
   CHECK(project.check("--duration 3").out == "4 same\n");
 
   project.write("s/a.json", cube());
-  CHECK(project.accept(run(project, "rm s/spin.json; pinhole check s --golden g --update")).status == 0);
+  CHECK(
+      project.accept(run(project, "rm s/spin.json; pinhole check s --golden g --update")).status ==
+      0);
   CHECK(project.files("g") == "a.png\n");
 }
 

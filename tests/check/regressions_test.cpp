@@ -170,6 +170,19 @@ TEST_CASE("regressions: a model's lights, cameras and nodes") {
                 {"the shape changed"});
 }
 
+TEST_CASE("regressions: a rig that no clip moves") {
+  const Guarded rig("rig.gltf");
+  const Change flatten = [](Assets& a) { std::ranges::fill(a.bulge, glm::vec3(0)); };
+  rig.catches("a destroyed morph target", flatten, {"the morph targets changed"}, for_quantising());
+  rig.catches("one vertex's weights",
+              [](Assets& a) {
+                a.weights[7] = {1, 0, 0, 0};
+              },
+              {"the skin changed"});
+  rig.catches("a lost skin", edit(R"(, "skin": 0)", ""), {"the skin changed"}, for_quantising());
+  rig.passes("quantised", quantise_all, for_quantising());
+}
+
 TEST_CASE("regressions: each side of a part") {
   const Guarded part("part.stl");
   part.catches("a dent in the back", dent({0, 1, 0}), {"the shape changed", "'back'"});

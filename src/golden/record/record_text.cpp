@@ -86,10 +86,14 @@ std::string model_text(const ModelRecord& model) {
   const auto start = [&](std::string_view kind, std::string_view name) {
     text += fmt::format("\n{} {}", kind, as_word(name));
   };
-  for (const auto& [name, numbers] : model.measures) {
-    start("measure", name);
-    text += fmt::format(" {:.10g}", fmt::join(numbers, " "));
-  }
+  const auto add_measures = [&](std::string_view kind, const auto& measures) {
+    for (const auto& [name, numbers] : measures) {
+      start(kind, name);
+      text += fmt::format(" {:.10g}", fmt::join(numbers, " "));
+    }
+  };
+  add_measures("measure", model.measures);
+  add_measures("trial", model.trials);
   for (const auto& [name, digest] : model.looks) {
     start("look", name);
     text += ' ' + digest;
@@ -129,6 +133,8 @@ ModelRecord parse_model(std::string_view text) {
       model.stored_order = words.next();
     } else if (kind == "measure") {
       model.measures[name] = words.numbers();
+    } else if (kind == "trial") {
+      model.trials[name] = words.numbers();
     } else if (kind == "look") {
       model.looks[name] = words.next();
     } else if (kind == "fixture") {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <glm/ext/matrix_transform.hpp>
 
 #include "golden/record.hpp"
@@ -76,6 +77,15 @@ void note_materials(const Model& model, std::span<const double> part_weights, Mo
   record.measures[std::string(kPlacingMeasure)] = std::move(placement);
 }
 
+void note_trials(const Model& model, const Box& bounds, ModelRecord& record) {
+  const std::string shape(kShapeMeasure);
+  for (const ModelTrial& trial : model.trials) {
+    std::vector<double> change = measure_surface(trial.pose(), bounds).by_name.at(shape);
+    std::ranges::transform(change, record.measures.at(shape), change.begin(), std::minus());
+    record.trials[trial.subject] = std::move(change);
+  }
+}
+
 }  // namespace
 
 Record record_of_model(const Scene& model_scene, const ViewOptions& options) {
@@ -95,6 +105,7 @@ Record record_of_model(const Scene& model_scene, const ViewOptions& options) {
   SurfaceMeasures surface = measure_surface(model.parts, bounds);
   contents.measures = std::move(surface.by_name);
   note_materials(model, surface.part_weights, contents);
+  note_trials(model, bounds, contents);
   contents.fixtures = fixture_numbers(model.fixtures);
   contents.variants = model.variants;
   const std::map<const Mesh*, std::uint64_t> digests = note_geometry(model, contents);

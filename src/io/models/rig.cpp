@@ -1,6 +1,8 @@
 #include "io/models/rig.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 #include <set>
 
 #include "base/fail.hpp"
@@ -17,19 +19,26 @@ struct Pose {
   std::vector<glm::dmat4> model_from_nodes;
 };
 
+/// Sets `model_from_nodes`. The `bent` nodes turn a little, about an axis that no rig uses.
+void place_nodes(const Rig& rig, Pose& pose, const std::set<std::size_t>& bent = {}) {
+  pose.model_from_nodes.resize(rig.nodes.size());
+  for (const std::size_t index : rig.parents_first) {
+    const Rig::Node& node = rig.nodes[index];
+    glm::dmat4& matrix = pose.model_from_nodes[index];
+    matrix = node.matrix ? *node.matrix : pose.nodes[index].parent_from_node();
+    if (bent.contains(index))
+      matrix *= glm::mat4_cast(glm::normalize(glm::dquat(1, 0.03, 0.05, 0.07)));
+    if (node.parent) matrix = pose.model_from_nodes[*node.parent] * matrix;
+  }
+}
+
 Pose pose_at(const Rig& rig, std::span<const Channel> channels, double seconds) {
   Pose pose;
   for (const Rig::Node& node : rig.nodes) pose.nodes.push_back(node.rest);
   for (const Channel& channel : channels) {
     pose.nodes[channel.node].set(channel.property, channel.value_at(seconds));
   }
-  pose.model_from_nodes.resize(rig.nodes.size());
-  for (const std::size_t index : rig.parents_first) {
-    const Rig::Node& node = rig.nodes[index];
-    glm::dmat4& matrix = pose.model_from_nodes[index];
-    matrix = node.matrix ? *node.matrix : pose.nodes[index].parent_from_node();
-    if (node.parent) matrix = pose.model_from_nodes[*node.parent] * matrix;
-  }
+  place_nodes(rig, pose);
   return pose;
 }
 
@@ -100,7 +109,36 @@ class Poser {
   }
 
   std::vector<ModelPart> parts_at(std::size_t animation, double seconds) const {
-    const Pose pose = pose_at(rig_, rig_.animations[animation].channels, seconds);
+    return parts_in(pose_at(rig_, rig_.animations[animation].channels, seconds));
+  }
+
+  /// Each target has a weight of its own, so that swapping two shows.
+  std::vector<ModelPart> parts_with_every_morph() const {
+    Pose pose = rest_;
+    for (const Rig::Placement& placement : rig_.placements) {
+      std::vector<double>& weights = pose.nodes[placement.node].morph_weights;
+      weights.resize(std::max(weights.size(), placement.shape->targets.size()));
+      for (std::size_t k = 0; k < weights.size(); ++k) {
+        weights[k] = 0.25 + std::fmod((k + 1) * std::numbers::phi, 1.0) / 2;
+      }
+    }
+    return parts_in(pose);
+  }
+
+  std::vector<ModelPart> parts_with_bent_joints() const {
+    std::set<const Rig::Skin*> skins;
+    std::set<std::size_t> joints;
+    for (const Rig::Placement& placement : rig_.placements) {
+      if (placement.skin == nullptr || !skins.insert(placement.skin.get()).second) continue;
+      joints.insert(placement.skin->joints.begin(), placement.skin->joints.end());
+    }
+    Pose pose = rest_;
+    place_nodes(rig_, pose, joints);
+    return parts_in(pose);
+  }
+
+ private:
+  std::vector<ModelPart> parts_in(const Pose& pose) const {
     std::vector<MeshPtr> meshes = rest_meshes_;
     parallel_tasks(deformable_.size(), [&](std::size_t k) {
       const Rig::Placement& placement = rig_.placements[deformable_[k]];
@@ -111,7 +149,6 @@ class Poser {
     return place(meshes, pose);
   }
 
- private:
   std::vector<ModelPart> place(const std::vector<MeshPtr>& meshes, const Pose& pose) const {
     std::vector<ModelPart> parts;
     for (std::size_t k = 0; k < meshes.size(); ++k) {
@@ -176,6 +213,15 @@ Model model_from_rig(Rig rig) {
     model.clips.back().fixtures = [poser, index](double seconds) {
       return poser->fixtures_at(index, seconds);
     };
+  }
+  const std::vector<Rig::Placement>& placements = poser->rig().placements;
+  if (std::ranges::any_of(placements,
+                          [](const auto& one) { return !one.shape->targets.empty(); })) {
+    model.trials.push_back(
+        {"the morph targets", [poser] { return poser->parts_with_every_morph(); }});
+  }
+  if (std::ranges::any_of(placements, [](const auto& one) { return one.skin != nullptr; })) {
+    model.trials.push_back({"the skin", [poser] { return poser->parts_with_bent_joints(); }});
   }
   return model;
 }
