@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
-project(pinhole VERSION 0.1.0 DESCRIPTION "A fast, exact software rasterizer" LANGUAGES C CXX)
+project(pinhole VERSION 0.2.0 DESCRIPTION "A fast, exact software rasterizer" LANGUAGES C CXX)
 
-option(PINHOLE_ASSIMP "Read 3MF, FBX, DAE and other formats through Assimp" OFF)
+option(PINHOLE_ASSIMP "Read FBX, DAE and other formats through Assimp" OFF)
 option(PINHOLE_PROGRAM "Build the command-line program" ${PROJECT_IS_TOP_LEVEL})
 option(PINHOLE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PINHOLE_INSTALL "Provide install rules" ${PROJECT_IS_TOP_LEVEL})
@@ -17,6 +17,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(GNUInstallDirs)
+include(cmake/build_speed.cmake)
 include(cmake/sanitizers.cmake)
 find_package(PkgConfig REQUIRED)
 find_package(glm REQUIRED)
@@ -41,6 +42,10 @@ target_compile_definitions(pinhole_private INTERFACE PINHOLE_VERSION="${PROJECT_
 target_compile_options(pinhole_private INTERFACE -ffp-contract=off -fno-math-errno
   -Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-psabi
   $<$<BOOL:${PINHOLE_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # It sees an overflow in every `"text" + std::string()`.
+  target_compile_options(pinhole_private INTERFACE -Wno-restrict -Wno-stringop-overflow)
+endif()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "^${PROJECT_SOURCE_DIR}/src/cli/")
@@ -58,14 +63,16 @@ if(NOT PROJECT_IS_TOP_LEVEL OR CMAKE_POSITION_INDEPENDENT_CODE)
 endif()
 
 foreach(area IN ITEMS scenes images models packages text program)
-  include(cmake/libraries/${area}.cmake OPTIONAL)
+  include(cmake/libraries/${area}.cmake)
 endforeach()
+speed_up_build(pinhole)
 
 if(PINHOLE_PROGRAM)
   file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS src/cli/*.cpp)
   add_executable(pinhole_program ${program_sources})
   set_target_properties(pinhole_program PROPERTIES OUTPUT_NAME pinhole)
   target_link_libraries(pinhole_program PRIVATE pinhole pinhole_private)
+  speed_up_build(pinhole_program)
 endif()
 if(PINHOLE_TESTS)
   enable_testing()

@@ -18,12 +18,14 @@ set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libpinhole-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The static library, its headers and its CMake package.")
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS
-  "libdeflate-dev, libglm-dev, libsleef-dev, libtbb-dev, pkgconf")
+  "libdeflate-dev, libdraco-dev, libglm-dev, libjpeg62-turbo-dev, libpugixml-dev, libsleef-dev, \
+libtbb-dev, libwebp-dev, pkgconf")
 
-# Assimp is loaded with dlopen, where dpkg-shlibdeps cannot see it.
+# These are loaded with dlopen, where dpkg-shlibdeps cannot see them.
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "libmeshoptimizer2d, libzip4")
 if(PINHOLE_ASSIMP)
-  set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS libassimp${assimp_VERSION_MAJOR})
-  string(APPEND CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS ", libassimp${assimp_VERSION_MAJOR}")
+  string(APPEND CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS ", libassimp${assimp_VERSION_MAJOR}")
 endif()
+string(APPEND CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS ", ${CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS}")
 
 include(CPack)

@@ -1,11 +1,11 @@
 # What `cmake --install` installs. Each of the two components is one Debian package.
 include(CMakePackageConfigHelpers)
 
-# The library. Its package config finds SLEEF and libdeflate anew, under this name.
+# The library. Its package config finds the libraries that it links anew, under this name.
 target_link_libraries(pinhole INTERFACE
   $<INSTALL_INTERFACE:$<LINK_ONLY:PkgConfig::pinhole_libraries>>)
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/pinhole)
-write_basic_package_version_file(pinhole-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(pinhole-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(TARGETS pinhole EXPORT pinhole-targets COMPONENT library)
 install(DIRECTORY include/pinhole TYPE INCLUDE COMPONENT library)
 install(EXPORT pinhole-targets NAMESPACE pinhole:: DESTINATION ${config_folder} COMPONENT library)

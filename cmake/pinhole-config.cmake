@@ -4,10 +4,12 @@ find_dependency(glm)
 find_dependency(TBB)
 find_dependency(PkgConfig)
 
-pkg_check_modules(pinhole_libraries QUIET IMPORTED_TARGET sleef libdeflate)
+pkg_check_modules(pinhole_libraries QUIET IMPORTED_TARGET
+  sleef libdeflate libjpeg libwebpdemux libwebp pugixml draco)
 if(NOT pinhole_libraries_FOUND)
   set(pinhole_FOUND FALSE)
-  set(pinhole_NOT_FOUND_MESSAGE "pinhole needs sleef and libdeflate, which pkg-config must find")
+  set(pinhole_NOT_FOUND_MESSAGE
+    "pkg-config must find sleef, libdeflate, libjpeg, libwebp, libwebpdemux, pugixml and draco")
   return()
 endif()
 

@@ -8,7 +8,7 @@
 namespace pinhole {
 namespace {
 
-std::string values(Rgba16 pixel) {
+std::string values_text(Rgba16 pixel) {
   return fmt::format("{} {} {} {}", pixel.r, pixel.g, pixel.b, pixel.a);
 }
 
@@ -17,8 +17,8 @@ std::string details(const Finding& finding, bool brief) {
   std::string lines;
   if (finding.comparison) {
     for (const DifferingPixel& pixel : finding.comparison->listed) {
-      lines += fmt::format("  {},{}: {} -> {}\n", pixel.x, pixel.y, values(pixel.golden),
-                           values(pixel.actual));
+      lines += fmt::format("  {},{}: {} -> {}\n", pixel.x, pixel.y, values_text(pixel.golden),
+                           values_text(pixel.actual));
     }
   }
   const std::string accept = accept_line(finding);

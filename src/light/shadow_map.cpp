@@ -13,7 +13,7 @@ constexpr int kBorder = ShadowMap::kBorder;
 /// The standard deviation of a band's blur, filtering included, in its own texels.
 constexpr float kBlur = 0.9F;
 constexpr int kLeastSide = 16;
-constexpr std::size_t kRowsPerTask = 256;
+constexpr std::size_t kMapRowsPerTask = 256;
 
 glm::vec3* row_of(glm::vec3* texels, const Band& band, int y) {
   return texels + band.first + static_cast<std::ptrdiff_t>(y) * band.size.width;
@@ -70,7 +70,7 @@ void ShadowMap::fill(std::span<const float> depths, Size depths_size, float scal
   // One more, since a texel is read as four floats.
   texels.assign(count + 1, glm::vec3(0));
 
-  parallel_ranges(size.height, kRowsPerTask, [&](int begin, int end) {
+  parallel_ranges(size.height, kMapRowsPerTask, [&](int begin, int end) {
     for (int y = begin; y < end; ++y) {
       glm::vec3* const row = row_of(texels.data(), bands[0], y + kBorder) + kBorder;
       const float* const upper = &depths[static_cast<std::size_t>(2 * y) * depths_size.width];

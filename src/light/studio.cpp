@@ -35,7 +35,7 @@ float smooth_step(float from, float to, float at) {
 /// that wall is what flat metal shows, and it gives back the 0.04 that the tone map takes away.
 float room(const glm::vec3& way) {
   const float height = 0.22F + 0.14F * smooth_step(-0.45F, -0.05F, way.y) + 0.04F * way.y;
-  return height * (1 + 0.6F * way.z) + 0.3F * smooth_step(0.6F, 1, way.z);
+  return height * (1 + 0.6F * way.z) + 0.2F * smooth_step(0.6F, 1, way.z);
 }
 
 float light_of(const SoftBox& box, const glm::vec3& way) {

@@ -20,7 +20,7 @@ constexpr float kHalfSmoothCosine = 0.965926F;
 /// At a crease, a corner is compared with this many others each way, so that the tip of a cone of
 /// a million triangles takes linear time.
 constexpr std::size_t kNeighbours = 64;
-constexpr std::size_t kItemsPerTask = 4096;
+constexpr std::size_t kTrianglesPerNormalTask = 4096;
 
 /// 4 · triangle + which of its corners.
 using Corner = std::uint32_t;
@@ -91,7 +91,8 @@ class NormalMaker {
     const MortonOrder& order = triangle_order(mesh);
     packets_.resize(order.slots.size() / kPacketSize);
     parallel_ranges(
-        order.clusters.size(), kItemsPerTask / 16, [&](std::size_t begin, std::size_t end) {
+        order.clusters.size(), kTrianglesPerNormalTask / 16,
+        [&](std::size_t begin, std::size_t end) {
           for (const auto& [first, count] : std::span(order.clusters).subspan(begin, end - begin)) {
             packets_[(first + count - 1) / kPacketSize] = {};
             for (std::uint32_t slot = first; slot < first + count; ++slot) {
@@ -108,7 +109,7 @@ class NormalMaker {
       generate();
     }
     if (shading == Shading::flat || given) {
-      parallel_ranges(data_.triangles.size(), kItemsPerTask,
+      parallel_ranges(data_.triangles.size(), kTrianglesPerNormalTask,
                       [&](std::size_t begin, std::size_t end) {
                         for (Corner first = 4 * begin; first < 4 * end; first += 4) {
                           shading == Shading::flat ? store_flat(first) : store_given(first);
@@ -199,21 +200,23 @@ class NormalMaker {
       }
     }
 
-    parallel_ranges(welded.size(), kItemsPerTask / 4, [&](std::size_t begin, std::size_t end) {
-      const std::span here = std::span(corners).subspan(starts[begin], starts[end] - starts[begin]);
-      Shares shares;
-      shares.resize(here.size());
-      for (std::size_t i = 0; i < here.size(); ++i) {
-        shares.set_sides(i, side(here[i], 1), side(here[i], 2));
-      }
-      shares.compute();
-      for (std::size_t at = begin; at < end; ++at) {
-        const std::size_t first = starts[at] - starts[begin];
-        if (starts[at + 1] > starts[at]) {
-          smooth_around(here.subspan(first, starts[at + 1] - starts[at]), shares, first);
-        }
-      }
-    });
+    parallel_ranges(
+        welded.size(), kTrianglesPerNormalTask / 4, [&](std::size_t begin, std::size_t end) {
+          const std::span here =
+              std::span(corners).subspan(starts[begin], starts[end] - starts[begin]);
+          Shares shares;
+          shares.resize(here.size());
+          for (std::size_t i = 0; i < here.size(); ++i) {
+            shares.set_sides(i, side(here[i], 1), side(here[i], 2));
+          }
+          shares.compute();
+          for (std::size_t at = begin; at < end; ++at) {
+            const std::size_t first = starts[at] - starts[begin];
+            if (starts[at + 1] > starts[at]) {
+              smooth_around(here.subspan(first, starts[at + 1] - starts[at]), shares, first);
+            }
+          }
+        });
   }
 
   const Mesh& mesh_;

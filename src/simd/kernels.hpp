@@ -29,6 +29,16 @@
 #define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_EMU128))
 #endif
 
+// The portable target's vectors are loops over arrays. Forcing every operation inline there takes
+// seven times as long to compile as any other target, so the compiler is left to choose.
+#include <hwy/base.h>
+#define PINHOLE_SECOND(first, second, ...) second
+#define PINHOLE_EITHER(...) PINHOLE_SECOND(__VA_ARGS__, )
+#define PINHOLE_INLINE_IN_N_EMU128 ~, inline
+#undef HWY_INLINE
+#define HWY_INLINE \
+  PINHOLE_EITHER(HWY_CONCAT(PINHOLE_INLINE_IN_, HWY_NAMESPACE), inline __attribute__((always_inline)))
+
 #include "pinhole/simd.hpp"
 
 namespace pinhole {

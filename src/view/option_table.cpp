@@ -156,7 +156,7 @@ void add_allowed(ViewOptions& options, std::string_view folder) {
   options.allow.emplace_back(folder);
 }
 
-void set_environment(ViewOptions& options, std::string_view text) {
+void take_environment(ViewOptions& options, std::string_view text) {
   if (text.empty()) fail("expected a .hdr file, or studio");
   options.model.environment = lower_case(text) == kStudio ? kStudio : text;
 }
@@ -223,7 +223,7 @@ std::vector<ViewOption> make_table() {
           {"--environment",
            "FILE.hdr|studio",
            "Model: the light from all round (default studio)",
-           set_environment,
+           take_environment,
            environment_text,
            false,
            {std::string(kStudio)}},

@@ -12,7 +12,7 @@ namespace pinhole {
 namespace {
 
 /// A unit direction that no usual motion is square to.
-constexpr glm::dvec3 kSkew{0.36, 0.48, 0.8};
+constexpr glm::dvec3 kMarkSkew{0.36, 0.48, 0.8};
 
 glm::dvec3 place_of(const ModelPart& part, const glm::dvec3& stored) {
   return part.model_from_mesh * glm::dvec4(part.mesh->data().origin + stored, 1);
@@ -32,7 +32,7 @@ struct PoseMarker::Travel {
 
   void add(const glm::dvec3& way, double weight) {
     area += weight;
-    along += glm::dot(kSkew, way) * weight;
+    along += glm::dot(kMarkSkew, way) * weight;
     squared += glm::dot(way, way) * weight;
   }
 };

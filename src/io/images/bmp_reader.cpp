@@ -11,7 +11,7 @@ namespace {
 
 enum class Compression : std::uint32_t { none, runs_8, runs_4, masks, alpha_masks = 6 };
 
-struct Header {
+struct BmpHeader {
   std::uint32_t pixels_at = 0;
   Size size;
   bool top_down = false;
@@ -33,7 +33,7 @@ constexpr std::size_t kFileHeaderBytes = 14;
 constexpr std::size_t kCoreHeaderBytes = 12;  ///< OS/2's, with 16-bit sides and 3-byte colours.
 constexpr std::size_t kInfoHeaderBytes = 40;
 
-void check_kind(const Header& header) {
+void check_kind(const BmpHeader& header) {
   const int depth = header.depth;
   switch (header.compression) {
     case Compression::none:
@@ -52,7 +52,7 @@ void check_kind(const Header& header) {
 }
 
 /// `in` stands after the first 40 bytes of the header. The masks follow, within it or after it.
-std::array<std::uint32_t, 4> read_masks(ByteReader in, const Header& header,
+std::array<std::uint32_t, 4> read_masks(ByteReader in, const BmpHeader& header,
                                         std::size_t header_bytes) {
   if (header.compression < Compression::masks) {
     if (header.depth == 16) return {0x7c00, 0x3e0, 0x1f, 0};
@@ -62,9 +62,9 @@ std::array<std::uint32_t, 4> read_masks(ByteReader in, const Header& header,
   return {in.number(4), in.number(4), in.number(4), has_alpha ? in.number(4) : 0};
 }
 
-Header read_header(std::span<const std::uint8_t> file) {
+BmpHeader read_bmp_header(std::span<const std::uint8_t> file) {
   ByteReader in(file, "BMP");
-  Header header;
+  BmpHeader header;
   in.take(10);
   header.pixels_at = in.number(4);
   const std::size_t header_bytes = in.number(4);
@@ -121,7 +121,7 @@ Rgba8 unmasked(std::uint32_t bits, const std::array<std::uint32_t, 4>& masks) {
   return {channel(masks[0], 0), channel(masks[1], 0), channel(masks[2], 0), channel(masks[3], 255)};
 }
 
-Image read_rows(ByteReader in, const Header& header) {
+Image read_rows(ByteReader in, const BmpHeader& header) {
   const auto [width, height] = header.size;
   const std::size_t row_bytes = (static_cast<std::size_t>(width) * header.depth + 7) / 8;
   const std::size_t padding = -row_bytes % 4;
@@ -147,7 +147,7 @@ Image read_rows(ByteReader in, const Header& header) {
 
 /// Each pair of bytes is a count and the indices to repeat, or a zero and an order. Pixels that are
 /// passed over have the first colour.
-Image read_runs(ByteReader in, const Header& header) {
+Image read_runs(ByteReader in, const BmpHeader& header) {
   enum Order : std::uint8_t { kEndRow, kEndImage, kMove };
   Image image(header.size, Channels::rgb, header.color(0));
   std::int64_t x = 0;
@@ -183,11 +183,11 @@ Image read_runs(ByteReader in, const Header& header) {
 }  // namespace
 
 Size bmp_size(std::span<const std::uint8_t> file) {
-  return read_header(file).size;
+  return read_bmp_header(file).size;
 }
 
 Image decode_bmp(std::span<const std::uint8_t> file) {
-  const Header header = read_header(file);
+  const BmpHeader header = read_bmp_header(file);
   ByteReader in(file, "BMP");
   in.take(header.pixels_at);
   const bool has_runs =

@@ -6,12 +6,12 @@
 namespace pinhole {
 namespace {
 
-constexpr std::size_t kHeaderBytes = 18;
+constexpr std::size_t kTgaHeaderBytes = 18;
 
 enum class Kind : std::uint8_t { palette = 1, color = 2, grey = 3 };
 
-struct Header {
-  explicit Header(std::span<const std::uint8_t> bytes)
+struct TgaHeader {
+  explicit TgaHeader(std::span<const std::uint8_t> bytes)
       : id_bytes(bytes[0]),
         palette_type(bytes[1]),
         kind(static_cast<Kind>(bytes[2] & ~8)),
@@ -58,7 +58,7 @@ Rgba8 color_of(std::span<const std::uint8_t> bytes, bool has_alpha) {
 class PixelReader {
  public:
   /// `in` stands at the palette.
-  PixelReader(const Header& header, ByteReader& in) : header_(header), in_(in) {
+  PixelReader(const TgaHeader& header, ByteReader& in) : header_(header), in_(in) {
     const int color_depth = header.kind == Kind::palette ? header.palette_depth : header.depth;
     has_alpha_ = color_depth == 32 ||
                  (color_depth == 16 && (header.kind == Kind::grey || header.alpha_bits > 0));
@@ -84,7 +84,7 @@ class PixelReader {
   }
 
  private:
-  const Header& header_;
+  const TgaHeader& header_;
   ByteReader& in_;
   bool has_alpha_ = false;
   std::vector<Rgba8> palette_;
@@ -93,7 +93,7 @@ class PixelReader {
 constexpr std::size_t kLongestRun = 128;
 
 /// A packet begins with its length less one. If the high bit is set, one pixel repeats.
-void read_runs(ByteReader& in, PixelReader& pixels, std::span<Rgba8> out) {
+void read_packets(ByteReader& in, PixelReader& pixels, std::span<Rgba8> out) {
   while (!out.empty()) {
     const std::size_t lead = in.number(1);
     const std::span<Rgba8> run = out.first(std::min(lead % kLongestRun + 1, out.size()));
@@ -109,8 +109,8 @@ void read_runs(ByteReader& in, PixelReader& pixels, std::span<Rgba8> out) {
 }  // namespace
 
 bool is_tga(std::span<const std::uint8_t> file) {
-  if (file.size() < kHeaderBytes) return false;
-  const Header header(file);
+  if (file.size() < kTgaHeaderBytes) return false;
+  const TgaHeader header(file);
   if (header.palette_type > 1 || header.width == 0 || header.height == 0) return false;
   if (header.kind == Kind::color) return is_color_depth(header.depth);
   if (header.depth != 8 && header.depth != 16) return false;
@@ -119,20 +119,20 @@ bool is_tga(std::span<const std::uint8_t> file) {
 }
 
 Size tga_size(std::span<const std::uint8_t> file) {
-  const Header header(file);
+  const TgaHeader header(file);
   return checked_image_size(header.width, header.height);
 }
 
 Image decode_tga(std::span<const std::uint8_t> file) {
-  const Header header(file);
+  const TgaHeader header(file);
   const Size size = tga_size(file);
   ByteReader in(file, "TGA");
-  in.take(kHeaderBytes + header.id_bytes);
+  in.take(kTgaHeaderBytes + header.id_bytes);
   PixelReader pixels(header, in);
   in.expect(size.area() / (header.has_runs ? kLongestRun : 1) * pixels.pixel_bytes());
   Image image(size, pixels.has_alpha() ? Channels::rgba : Channels::rgb);
   if (header.has_runs) {
-    read_runs(in, pixels, image.pixels());
+    read_packets(in, pixels, image.pixels());
   } else {
     for (Rgba8& pixel : image.pixels()) pixel = pixels.next();
   }

@@ -14,7 +14,7 @@ namespace {
 using Colors = std::vector<std::optional<glm::dvec4>>;
 
 /// Three or four numbers. One alone is an index into a colour map that the file does not hold.
-std::optional<glm::dvec4> read_color(TextCursor& cursor) {
+std::optional<glm::dvec4> read_trailing_color(TextCursor& cursor) {
   glm::dvec4 color{0, 0, 0, -1};
   int channels = 0;
   while (channels < 4 && !cursor.at_line_end()) color[channels++] = cursor.finite_number();
@@ -82,7 +82,7 @@ Model read_off(std::span<const std::uint8_t> bytes, References& references) {
       if (!fits_floats(first)) first = position;
       mesh.positions.push_back(position - mesh.origin);
       if (has('n')) mesh.normals.push_back(usable_normal(cursor.position(true)));
-      if (has('c') && !has('s')) colors.push_back(read_color(cursor));
+      if (has('c') && !has('s')) colors.push_back(read_trailing_color(cursor));
     }
     mesh.colors = stored(colors);
     return first;
@@ -98,7 +98,7 @@ Model read_off(std::span<const std::uint8_t> bytes, References& references) {
     if (face.positions.size() == 1) batch.points.push_back(face.positions.front());
     if (face.positions.size() == 2) batch.lines.add(face.positions);
     if (face.positions.size() >= 3) batch.add(face, mesh.positions);
-    colors.resize(batch.triangles.size(), read_color(cursor));
+    colors.resize(batch.triangles.size(), read_trailing_color(cursor));
   }
   batch.colors = stored(colors);
   if (!batch.colors.empty()) mesh.colors = {};

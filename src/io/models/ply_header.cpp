@@ -23,9 +23,9 @@ std::optional<T> meaning_of(std::string_view word, const Spellings<T> (&table)[N
   return {};
 }
 
-constexpr Spellings<PlyFormat> kFormats[] = {{PlyFormat::ascii, {"ascii"}},
-                                             {PlyFormat::little_endian, {"binary_little_endian"}},
-                                             {PlyFormat::big_endian, {"binary_big_endian"}}};
+constexpr Spellings<PlyFormat> kEncodings[] = {{PlyFormat::ascii, {"ascii"}},
+                                               {PlyFormat::little_endian, {"binary_little_endian"}},
+                                               {PlyFormat::big_endian, {"binary_big_endian"}}};
 
 constexpr Spellings<Scalar> kTypes[] = {
     {Scalar::i8, {"char", "int8"}},      {Scalar::u8, {"uchar", "uint8"}},
@@ -104,7 +104,7 @@ PlyHeader read_ply_header(std::string_view file) {
     const std::string key = lower_case(cursor.word());
     if (key == "end_header") break;
     if (key == "format") {
-      header.format = read_choice(cursor, "format", kFormats);
+      header.format = read_choice(cursor, "format", kEncodings);
       has_format = true;
     } else if (key == "element") {
       header.elements.push_back(read_element(cursor));

@@ -64,14 +64,15 @@ struct SkyVisibility {
 
 /// A weighted mean that is 1 without any weight.
 struct Visible {
-  Floats all = floats(1e-20F);
-  Floats hidden = floats(0);
+  HWY_INLINE Visible() : all(floats(1e-20F)), hidden(floats(0)) {}
 
   HWY_INLINE void add(Floats weight, Floats shade) {
     all = all + weight;
     hidden = hidden + weight * shade;
   }
   HWY_INLINE Floats share() const { return floats(1) - hidden / all; }
+
+  Floats all, hidden;
 };
 
 /// These are ratios of sums over the sky's patches, so the few directions show in the shadows

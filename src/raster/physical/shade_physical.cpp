@@ -194,9 +194,9 @@ void shade_ground_row(std::span<const SkyShadow> sky, const Ground& ground, int 
     const Floats from_middle = (square(u - floats(0.5F)) + square(v - floats(0.5F))) * floats(4);
     const Floats fade = saturate((floats(0.95F) - from_middle) * floats(1.2F));
     const SkyVisibility seen = sky_visibility(sky, position, up, up, floats(1));
-    const Floats hidden = floats(1) - lerp(seen.specular, seen.open, floats(0.55F));
+    const Floats hidden = floats(1) - lerp(seen.specular, floats(1), floats(0.5F)) * seen.open;
     Lanes<float> lanes;
-    lanes.set(square(hidden) * floats(1.2F) / (hidden + floats(0.2F)) * square(fade) *
+    lanes.set(square(hidden) * floats(1.25F) / (hidden + floats(0.3F)) * square(fade) *
               (floats(3) - fade - fade));
     for (int lane = 0; lane < kLanes; ++lane) shade.row(y)[first + lane].x = lanes[lane];
   }

@@ -12,7 +12,7 @@
 namespace pinhole {
 namespace {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
+constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 /// How far the contents reach from the image's centre toward its nearest border.
 constexpr double kFill = 0.9;
 constexpr double kLeastFill = 0.1;
@@ -52,7 +52,7 @@ std::vector<Label> shadow_outline(const Framing& framing, const glm::dvec3& up) 
 struct Measure {
   Moment moment;
   Box bounds = {};
-  double depth = -kInfinity;  ///< The reach toward the ground.
+  double depth = -kUnbounded;  ///< The reach toward the ground.
   double overhang = 0;
   Sight sight = {};
   std::array<double, kSides> rooms = {};    ///< The reach along each `room_gradient`.
@@ -141,7 +141,7 @@ class Framer {
     });
 
     const double assumed_overhang = overhang_;
-    framing_ = {.ground_level = kInfinity};
+    framing_ = {.ground_level = kUnbounded};
     for (const Measure& measure : measures_) {
       framing_.bounds.add(measure.bounds);
       framing_.ground_level = std::min(framing_.ground_level, -measure.depth);
@@ -172,7 +172,7 @@ class Framer {
   }
 
   void add_room_for_shadow(const glm::dvec3& up, LabelRoom::Demands& demands) const {
-    if (framing_.ground_level == kInfinity) return;
+    if (framing_.ground_level == kUnbounded) return;
     const std::vector<Label> outline = shadow_outline(framing_, up);
     for (const Measure& measure : measures_) {
       const Sight& sight = measure.sight;
@@ -259,7 +259,7 @@ class Framer {
         framing_.ground_level = std::min(framing_.ground_level, -depth);
       }
     }
-    if (framing_.ground_level == kInfinity) framing_.ground_level = 0;
+    if (framing_.ground_level == kUnbounded) framing_.ground_level = 0;
   }
 
   std::span<const Subject> subjects_;

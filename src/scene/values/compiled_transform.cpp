@@ -13,30 +13,28 @@
 namespace pinhole {
 namespace {
 
-using Kind = Step::Kind;
-
 bool has_right_count(const Step& step) {
   const std::size_t count = step.numbers.size();
   switch (step.kind) {
-    case Kind::translate:
+    case Step::Kind::translate:
       return count == 3;
-    case Kind::scale:
+    case Step::Kind::scale:
       return count == 1 || count == 3;
-    case Kind::rotate:
+    case Step::Kind::rotate:
       return count == 1 || count == 4;
-    case Kind::quaternion:
-    case Kind::perspective:
-    case Kind::orthographic:
+    case Step::Kind::quaternion:
+    case Step::Kind::perspective:
+    case Step::Kind::orthographic:
       return count == 4;
-    case Kind::look_at:
-    case Kind::linear:
+    case Step::Kind::look_at:
+    case Step::Kind::linear:
       return count == 9;
-    case Kind::shear:
+    case Step::Kind::shear:
       return count == 2;
-    case Kind::rows:
-    case Kind::columns:
+    case Step::Kind::rows:
+    case Step::Kind::columns:
       return count == 16;
-    case Kind::inverse:
+    case Step::Kind::inverse:
       return count == 0;
     default:
       return count == 1;
@@ -64,28 +62,29 @@ bool is_singular(const glm::dmat4& matrix) {
   return !(std::abs(glm::determinant(unit)) > kFlat);
 }
 
-bool is_camera_step(Kind kind) {
-  return kind == Kind::perspective || kind == Kind::orthographic || kind == Kind::look_at;
+bool is_camera_step(Step::Kind kind) {
+  return kind == Step::Kind::perspective || kind == Step::Kind::orthographic ||
+         kind == Step::Kind::look_at;
 }
 
 /// A number of a step that is written with a camera's keys.
 Formula camera_number(const Step& step, std::size_t index, Compiler& compiler, const KeyPath& key) {
   const Number& number = step.numbers[index];
-  if (step.kind == Kind::look_at) {
+  if (step.kind == Step::Kind::look_at) {
     const KeyPath vector = key / std::array{"eye", "target", "up"}.at(index / 3);
     return {number, compiler, vector[index % 3]};
   }
-  const bool is_perspective = step.kind == Kind::perspective;
+  const bool is_perspective = step.kind == Step::Kind::perspective;
   const std::array names{is_perspective ? "fov" : "height", "aspect", "near", "far"};
   const Range depths = is_perspective ? kPositive : Range();
   const std::array ranges{is_perspective ? kFovRange : kPositive, kPositive, depths, depths};
   return {number, compiler, key / names.at(index), ranges.at(index)};
 }
 
-glm::dmat4 camera_matrix(Kind kind, const std::array<Column, 16>& values, std::uint32_t k,
+glm::dmat4 camera_matrix(Step::Kind kind, const std::array<Column, 16>& values, std::uint32_t k,
                          const std::string& place, Moment moment) {
   const auto at = [&](int index) { return values.at(index)[k]; };
-  if (kind == Kind::look_at) {
+  if (kind == Step::Kind::look_at) {
     const glm::dvec3 eye(at(0), at(1), at(2));
     const glm::dvec3 back = eye - glm::dvec3(at(3), at(4), at(5));
     const glm::dvec3 up(at(6), at(7), at(8));
@@ -95,8 +94,8 @@ glm::dmat4 camera_matrix(Kind kind, const std::array<Column, 16>& values, std::u
   }
   if (!(at(2) < at(3))) fail("{}: near ({:g}) must be less than far ({:g})", place, at(2), at(3));
   const glm::dvec2 shape(1 / at(1), 1);
-  return kind == Kind::perspective ? perspective(shape / slope_of(at(0)), at(2), at(3))
-                                   : orthographic(shape * 2.0 / at(0), at(2), at(3));
+  return kind == Step::Kind::perspective ? perspective(shape / slope_of(at(0)), at(2), at(3))
+                                         : orthographic(shape * 2.0 / at(0), at(2), at(3));
 }
 
 }  // namespace
@@ -119,7 +118,7 @@ CompiledTransform::CompiledTransform(const Transform& transform, Compiler& compi
 
     CompiledStep& compiled = steps_.emplace_back(CompiledStep{step.kind});
     const std::size_t count = step.numbers.size();
-    const bool has_axis = step.kind == Kind::rotate && count > 1;
+    const bool has_axis = step.kind == Step::Kind::rotate && count > 1;
     const KeyPath axis = entry / "axis";
     for (std::size_t index = 0; index < count; ++index) {
       if (is_camera_step(step.kind)) {
@@ -132,11 +131,11 @@ CompiledTransform::CompiledTransform(const Transform& transform, Compiler& compi
       compiled.numbers.emplace_back(step.numbers[index], compiler, here);
     }
     if (step.origin) compiled.origin.emplace(*step.origin, compiler, entry / "origin");
-    if (step.kind == Kind::inverse) {
+    if (step.kind == Step::Kind::inverse) {
       compiled.inverted =
           std::make_shared<CompiledTransform>(step.inverted, compiler, key, depth + 1);
     }
-    if (has_axis || step.kind == Kind::quaternion || step.kind == Kind::inverse ||
+    if (has_axis || step.kind == Step::Kind::quaternion || step.kind == Step::Kind::inverse ||
         is_camera_step(step.kind)) {
       compiled.place = (has_axis ? axis : key).text();
     }
@@ -202,51 +201,51 @@ void CompiledTransform::CompiledStep::append_to(const CopyBatch& batch,
   };
 
   switch (kind) {
-    case Kind::translate:
+    case Step::Kind::translate:
       return each([&](glm::dmat4& matrix, auto k) { append_translation(matrix, vector_at(0, k)); });
-    case Kind::scale:
+    case Step::Kind::scale:
       return each([&](glm::dmat4& matrix, auto k) {
         for (int axis = 0; axis < 3; ++axis) {
           matrix[axis] *= values[numbers.size() > 1 ? axis : 0][k];
         }
       });
-    case Kind::rotate_x:
+    case Step::Kind::rotate_x:
       return turn(1, 2);
-    case Kind::rotate_y:
+    case Step::Kind::rotate_y:
       return turn(2, 0);
-    case Kind::rotate_z:
-    case Kind::rotate:
+    case Step::Kind::rotate_z:
+    case Step::Kind::rotate:
       if (numbers.size() == 1) return turn(0, 1);
       return each([&](glm::dmat4& matrix, auto k) {
         append_linear(matrix, rotation(values[0][k], unit(vector_at(1, k))));
       });
-    case Kind::quaternion:
+    case Step::Kind::quaternion:
       return each([&](glm::dmat4& matrix, auto k) {
         append_linear(matrix, glm::mat3_cast(unit(glm::dquat(values[3][k], vector_at(0, k)))));
       });
-    case Kind::shear:
+    case Step::Kind::shear:
       return each([&](glm::dmat4& matrix, auto k) {
         append_linear(matrix, glm::dmat3(glm::dmat2(1, values[1][k], values[0][k], 1)));
       });
-    case Kind::linear:
+    case Step::Kind::linear:
       return each([&](glm::dmat4& matrix, auto k) {
         append_linear(
             matrix, glm::transpose(glm::dmat3(vector_at(0, k), vector_at(3, k), vector_at(6, k))));
       });
-    case Kind::rows:
-    case Kind::columns:
+    case Step::Kind::rows:
+    case Step::Kind::columns:
       return each([&](glm::dmat4& matrix, auto k) {
         glm::dmat4 given;
         for (int index = 0; index < 16; ++index) given[index / 4][index % 4] = values[index][k];
-        matrix *= kind == Kind::rows ? glm::transpose(given) : given;
+        matrix *= kind == Step::Kind::rows ? glm::transpose(given) : given;
       });
-    case Kind::perspective:
-    case Kind::orthographic:
-    case Kind::look_at:
+    case Step::Kind::perspective:
+    case Step::Kind::orthographic:
+    case Step::Kind::look_at:
       return each([&](glm::dmat4& matrix, auto k) {
         matrix *= camera_matrix(kind, values, k, place, batch.moment);
       });
-    case Kind::inverse:
+    case Step::Kind::inverse:
       std::array<glm::dmat4, kBatchSize> forward;
       forward.fill(glm::dmat4(1));
       inverted->append_to(batch, std::span(forward).first(batch.size));

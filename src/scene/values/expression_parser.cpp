@@ -11,7 +11,7 @@ namespace pinhole {
 namespace {
 
 using Instruction = Expression::Instruction;
-using Kind = Instruction::Kind;
+using Kind = Expression::Instruction::Kind;
 
 constexpr int kMaxBrackets = 200;
 constexpr std::size_t kMaxStepsInParams = 10'000;

@@ -39,7 +39,7 @@ enum class Use : std::uint8_t {
 constexpr int kNoShading = 9;  // aiShadingMode_NoShading
 
 using Keys = std::initializer_list<std::string_view>;
-using Property = ImportedProperty;
+using MaterialKey = ImportedProperty;
 
 std::string_view last_part(std::string_view path) {
   return path.substr(path.find_last_of("/\\") + 1);
@@ -58,7 +58,7 @@ class MaterialMapper {
         is_collada_(extension == ".dae" || extension == ".zae") {}
 
   MappedMaterial map() {
-    const Property* const name = find("?mat.name");
+    const MaterialKey* const name = find("?mat.name");
     if (name != nullptr && (name->text == "DefaultMaterial" || name->text == "%%%DEFAULT")) {
       return {};
     }
@@ -79,9 +79,9 @@ class MaterialMapper {
   }
 
  private:
-  const Property* find(std::string_view key, std::uint32_t type = 0,
-                       std::uint32_t index = 0) const {
-    const auto found = std::ranges::find_if(source_, [&](const Property& p) {
+  const MaterialKey* find(std::string_view key, std::uint32_t type = 0,
+                          std::uint32_t index = 0) const {
+    const auto found = std::ranges::find_if(source_, [&](const MaterialKey& p) {
       return p.texture_type == type && p.texture_index == index && p.key == key;
     });
     return found == source_.end() ? nullptr : &*found;
@@ -90,7 +90,7 @@ class MaterialMapper {
   /// Under the first of the keys that the material has.
   std::optional<float> number(Keys keys) const {
     for (const std::string_view key : keys) {
-      const Property* const found = find(key);
+      const MaterialKey* const found = find(key);
       if (found != nullptr && !found->numbers.empty()) return found->numbers[0];
     }
     return {};
@@ -98,7 +98,7 @@ class MaterialMapper {
 
   std::optional<Color> color(Keys keys) const {
     for (const std::string_view key : keys) {
-      const Property* const found = find(key);
+      const MaterialKey* const found = find(key);
       if (found == nullptr || found->numbers.size() < 3) continue;
       const std::vector<float>& c = found->numbers;
       return Color{unit_clamped(c[0]), unit_clamped(c[1]), unit_clamped(c[2]),
@@ -108,10 +108,10 @@ class MaterialMapper {
   }
 
   /// For the first of the uses that has one. A Stingray material can turn it off by `flag`.
-  const Property* texture(std::initializer_list<Use> uses, std::string_view flag = {}) {
-    const Property* first = nullptr;
+  const MaterialKey* texture(std::initializer_list<Use> uses, std::string_view flag = {}) {
+    const MaterialKey* first = nullptr;
     for (const Use use : uses) {
-      const Property* const found = find("$tex.file", static_cast<std::uint32_t>(use));
+      const MaterialKey* const found = find("$tex.file", static_cast<std::uint32_t>(use));
       if (found == nullptr || found->text.empty()) continue;
       used_.insert(found->text);
       if (first == nullptr) first = found;
@@ -119,12 +119,12 @@ class MaterialMapper {
     return number({flag}) == 0 ? nullptr : first;
   }
 
-  const Property* raw_texture(std::string_view key) const {
+  const MaterialKey* raw_texture(std::string_view key) const {
     return find(key, static_cast<std::uint32_t>(Use::raw));
   }
 
   void map_constant() {
-    const Property* const image = texture({Use::emissive, Use::diffuse});
+    const MaterialKey* const image = texture({Use::emissive, Use::diffuse});
     const Color emission = color({"$clr.emissive"}).value_or(kBlack);
     const Color diffuse = color({"$clr.diffuse"}).value_or(kBlack);
     // Some programs write a diffuse colour here too. Without one, Assimp gives this grey.
@@ -148,7 +148,7 @@ class MaterialMapper {
   }
 
   void map_opacity() {
-    const Property* const image = texture({Use::opacity});
+    const MaterialKey* const image = texture({Use::opacity});
     if (image != nullptr) {
       if (!material_->color) material_->color = kUnstatedColor;
       want(image, MapSlot::color, TextureUse::opacity);
@@ -161,7 +161,7 @@ class MaterialMapper {
   }
 
   void map_emission() {
-    const Property* image = texture({Use::emission_color, Use::emissive}, "$mat.useEmissiveMap");
+    const MaterialKey* image = texture({Use::emission_color, Use::emissive}, "$mat.useEmissiveMap");
     glm::vec3 light = image != nullptr ? glm::dvec3(1)
                                        : linear_channels(color({"$clr.emissive"}).value_or(kBlack));
     const std::optional<float> strength =
@@ -206,9 +206,9 @@ class MaterialMapper {
     if (want(texture({Use::metalness}, "$mat.useMetallicMap"), MapSlot::metallic)) {
       material.metallic = 1;
     }
-    const Property* rough = texture({Use::roughness}, "$mat.useRoughnessMap");
-    const Property* const shiny = texture({Use::shininess});
-    if (const Property* const own = raw_texture("$raw.Maya|specularRoughness|file")) rough = own;
+    const MaterialKey* rough = texture({Use::roughness}, "$mat.useRoughnessMap");
+    const MaterialKey* const shiny = texture({Use::shininess});
+    if (const MaterialKey* const own = raw_texture("$raw.Maya|specularRoughness|file")) rough = own;
     has_glossiness_map_ = rough == nullptr && shiny != nullptr && !is_from_blender;
     if (want(rough != nullptr ? rough : shiny, MapSlot::roughness)) material.roughness = 1;
     material.transmission = unit_clamped(
@@ -221,7 +221,7 @@ class MaterialMapper {
     want(texture({Use::camera_normals, Use::normals, Use::height}, "$raw.Maya|use_normal_map"),
          MapSlot::normal, TextureUse::bump);
     // Exporters often repeat the colour's texture as the ambient one.
-    const Property* const shade =
+    const MaterialKey* const shade =
         texture({Use::occlusion, Use::lightmap, Use::ambient}, "$mat.useAOMap");
     if (shade != nullptr && (color_image_ == nullptr || shade->text != color_image_->text)) {
       want(shade, MapSlot::occlusion);
@@ -229,10 +229,10 @@ class MaterialMapper {
   }
 
   /// Returns whether there is an image to ask for.
-  bool want(const Property* image, MapSlot slot, TextureUse use = TextureUse::map) {
+  bool want(const MaterialKey* image, MapSlot slot, TextureUse use = TextureUse::map) {
     if (image == nullptr) return false;
     const auto setting = [&](std::string_view key) {
-      const Property* const found = find(key, image->texture_type, image->texture_index);
+      const MaterialKey* const found = find(key, image->texture_type, image->texture_index);
       const bool is_given = found != nullptr && !found->numbers.empty() && found->numbers[0] > 0;
       return is_given ? static_cast<std::uint32_t>(std::min(found->numbers[0], 255.0F)) : 0;
     };
@@ -274,13 +274,13 @@ class MaterialMapper {
     return found == images.end() ? nullptr : &*found;
   }
 
-  std::string_view shown_name(const Property& image) const {
+  std::string_view shown_name(const MaterialKey& image) const {
     const ImportedImage* const held = embedded(image.text);
     return last_part(held != nullptr ? held->name : image.text);
   }
 
   void name_unused_textures() {
-    for (const Property& image : source_) {
+    for (const MaterialKey& image : source_) {
       if (image.key != "$tex.file" || image.text.empty() || used_.contains(image.text)) continue;
       const auto use = static_cast<Use>(image.texture_type);
       const char* const kind = image.texture_index > 0 ? "texture layer"
@@ -299,7 +299,7 @@ class MaterialMapper {
   bool is_fbx_;
   bool is_collada_;
   std::shared_ptr<Material> material_ = std::make_shared<Material>();
-  const Property* color_image_ = nullptr;
+  const MaterialKey* color_image_ = nullptr;
   std::set<std::string> used_;  ///< The images that are accounted for.
   std::vector<std::uint32_t> uv_sets_;
   bool has_glossiness_map_ = false;

@@ -11,7 +11,7 @@
 namespace pinhole {
 namespace {
 
-Scalar scalar_of(draco::DataType type) {
+Scalar scalar_of_draco(draco::DataType type) {
   constexpr std::pair<draco::DataType, Scalar> kTypes[] = {
       {draco::DT_INT8, Scalar::i8},     {draco::DT_UINT8, Scalar::u8},
       {draco::DT_INT16, Scalar::i16},   {draco::DT_UINT16, Scalar::u16},
@@ -93,7 +93,7 @@ NumberTable DracoGeometry::attribute(std::size_t id) {
       geometry_->GetAttributeByUniqueId(static_cast<std::uint32_t>(id));
   if (source == nullptr) fail("the Draco data has no attribute {}", id);
   NumberTable table{.count = geometry_->num_points(),
-                    .type = scalar_of(source->data_type()),
+                    .type = scalar_of_draco(source->data_type()),
                     .components = source->num_components()};
   table.stride = size_of(table.type) * table.components;
   references_.count_unpacked(table.count * table.stride);

@@ -18,7 +18,7 @@
 namespace pinhole {
 namespace {
 
-constexpr std::array<XmlList, 2> kLists{{{"vertices", "vertex"}, {"volume", "triangle"}}};
+constexpr std::array<XmlList, 2> kAmfLists{{{"vertices", "vertex"}, {"volume", "triangle"}}};
 
 std::string_view text_of(XmlNode parent, const char* child) {
   return parent.child(child).text().get();
@@ -60,7 +60,7 @@ struct Face {
   Looks looks;
 };
 
-Vertex read_vertex(XmlNode node) {
+Vertex read_amf_vertex(XmlNode node) {
   const XmlNode place = node.child("coordinates");
   return {{to_number(text_of(place, "x"), "a vertex's x"),
            to_number(text_of(place, "y"), "a vertex's y"),
@@ -76,7 +76,7 @@ Face read_face(XmlNode node) {
 }
 
 /// PrusaSlicer's scale and mirror, then turns about x, y and z in degrees, then a shift.
-glm::dmat4 transform_of(XmlNode instance) {
+glm::dmat4 placement_of(XmlNode instance) {
   glm::dmat4 turns(1);
   glm::dvec3 scale(1);
   glm::dvec3 shift(0);
@@ -116,7 +116,7 @@ SlicerVolume slicer_settings(XmlNode node) {
 class AmfReader {
  public:
   AmfReader(std::span<const std::uint8_t> bytes, References& references)
-      : references_(references), file_(bytes, references, kLists) {}
+      : references_(references), file_(bytes, references, kAmfLists) {}
 
   Model read() {
     const XmlNode root = file_.root();
@@ -165,7 +165,7 @@ class AmfReader {
     for (const XmlNode copy : shape.children("instance")) {
       const auto found = shapes_.find(id_of(copy, "objectid"));
       if (found == shapes_.end()) fail("there is no object {}", in_quotes(id_of(copy, "objectid")));
-      place_parts(parts, parts_of(found->second), transform_of(copy), references_);
+      place_parts(parts, parts_of(found->second), placement_of(copy), references_);
     }
     return parts;
   }
@@ -192,7 +192,7 @@ class AmfReader {
 
   Parts read_mesh(XmlNode mesh) {
     const XmlNode list = mesh.child("vertices");
-    const Buffer<Vertex> vertices = file_.read_values<Vertex>(list, "vertex", read_vertex);
+    const Buffer<Vertex> vertices = file_.read_values<Vertex>(list, "vertex", read_amf_vertex);
     color_of({.is_curved = !list.child("edge").empty() || !mesh.child("edge").empty()});
     Buffer<glm::dvec3> positions;
     for (const Vertex& vertex : vertices) {
