@@ -21,6 +21,9 @@ install(DIRECTORY scenes DESTINATION ${CMAKE_INSTALL_DATADIR}/pinhole COMPONENT 
 file(GLOB top_pages CONFIGURE_DEPENDS *.md)
 install(FILES ${top_pages} TYPE DOC COMPONENT program)
 install(DIRECTORY docs examples TYPE DOC COMPONENT program PATTERN build EXCLUDE)
+# The font is built in, and its terms must go with every copy.
+install(FILES /usr/share/doc/fonts-dejavu-core/copyright TYPE DOC RENAME DejaVu-copyright
+  COMPONENT program OPTIONAL)
 install(PROGRAMS scripts/slurm-animate.sbatch DESTINATION ${CMAKE_INSTALL_DOCDIR}/scripts
   COMPONENT program)
 

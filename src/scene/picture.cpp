@@ -110,6 +110,7 @@ void Picture::evaluate(Moment moment, Color beneath, DrawList& list) const {
   if (request_.ground_up && !list.draws.empty()) {
     lighting.ground_up = request_.ground_up;
     lighting.ground_level = framing.ground_level;
+    lighting.ground_fades_at_border = camera_.needs_framing();
   }
   view_in_pixels(unscaled_size_, list.screen.view, list.screen.lighting);
   if (!list.screen.draws.empty()) lights_.evaluate(moment, list.screen.lighting);

@@ -147,7 +147,8 @@ TEST_CASE("model files are limited") {
                      'property char x' 'property char y' end_header >a.ply
                    truncate -s +500000002 a.ply; render a.ply)",
                 "at most 250000000 vertices");
-  check_refused("echo 'v 4e38 0 0' >a.obj; render a.obj", "4e38");
+  check_refused(R"(printf '%s\n' 'v 4e38 0 0' 'v 0 1 0' 'v 0 0 1' 'f 1 2 3' >a.obj; render a.obj)",
+                "4e38");
 }
 
 TEST_CASE("what a glTF file expands to is limited") {
