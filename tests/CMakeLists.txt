@@ -9,11 +9,12 @@ add_dependencies(pinhole_tests pinhole_program pipeline_example)
 target_include_directories(pinhole_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(pinhole_tests PRIVATE pinhole pinhole_private doctest::doctest PNG::PNG)
 target_compile_definitions(pinhole_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
-target_precompile_headers(pinhole_tests PRIVATE ${common_headers})
 # Test code spends its time in the library, so optimising it would only slow the build.
 target_compile_options(pinhole_tests PRIVATE -O1)
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
   "PINHOLE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";PINHOLE_PROGRAM_PATH=\"$<TARGET_FILE:pinhole_program>\"")
+
+speed_up_build(pinhole_tests)
 
 # One CTest entry for each folder of tests.
 file(GLOB test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)

@@ -1,5 +1,7 @@
 #include "llvmpipe.hpp"
 
+#include <algorithm>
+
 #include "light/albedo_table.hpp"
 #include "light/environment_data.hpp"
 

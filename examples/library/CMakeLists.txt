@@ -10,7 +10,7 @@ if(PINHOLE_URL)
   FetchContent_Declare(pinhole GIT_REPOSITORY ${PINHOLE_URL} GIT_TAG ${PINHOLE_TAG})
   FetchContent_MakeAvailable(pinhole)
 else()
-  find_package(pinhole 0.1 REQUIRED)
+  find_package(pinhole 0.2 REQUIRED)
 endif()
 find_package(Threads REQUIRED)
 

@@ -65,13 +65,11 @@ std::string shell_word(const std::string& word) {
   const auto is_plain = [](char byte) { return is_letter_digit_or(byte, "_-+=.,/:@%"); };
   if (!word.empty() && word.front() != '=' && std::ranges::all_of(word, is_plain)) return word;
   if (printable(word) == word) {
-    return "'" +
-           respelt(
-               word, "'", [](char) { return R"('\'')"; }, replaced) +
-           "'";
+    const auto outside_quotes = [](char) { return R"('\'')"; };
+    return fmt::format("'{}'", respelt(word, "'", outside_quotes, replaced));
   }
   const auto in_octal = [](unsigned char byte) { return fmt::format("\\{:03o}", byte); };
-  return "$'" + respelt(word, "'\\", after_backslash, in_octal) + "'";
+  return fmt::format("$'{}'", respelt(word, "'\\", after_backslash, in_octal));
 }
 
 }  // namespace
@@ -107,7 +105,7 @@ std::string markdown_fence(std::string_view code, std::size_t fewest) {
 
 std::string shell_line(std::span<const std::string> words) {
   std::string line;
-  for (const std::string& word : words) line += (line.empty() ? "" : " ") + shell_word(word);
+  for (const std::string& word : words) line.append(line.empty() ? "" : " ") += shell_word(word);
   return line;
 }
 

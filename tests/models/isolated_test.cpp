@@ -16,7 +16,7 @@ namespace {
 
 constexpr Allowance kAllowance{.cpu_seconds = 1, .memory_bytes = 256 << 20};
 
-Bytes bytes_of(std::string_view text) {
+Bytes payload_of(std::string_view text) {
   return {text.begin(), text.end()};
 }
 
@@ -45,8 +45,9 @@ TEST_CASE("isolated work gives its result, its questions and its errors") {
 
 TEST_CASE("isolated work can open no file") {
   const std::string path = source_path("README.md").string();
-  CHECK(outcome([&](const Exchange&) { return bytes_of(std::ifstream(path) ? "open" : "shut"); }) ==
-        "shut");
+  CHECK(outcome([&](const Exchange&) {
+          return payload_of(std::ifstream(path) ? "open" : "shut");
+        }) == "shut");
 }
 
 TEST_CASE("a crash fails only its own work, among several threads") {
@@ -56,7 +57,7 @@ TEST_CASE("a crash fails only its own work, among several threads") {
       outcomes[k] = outcome([&](const Exchange&) {
         if (k % 3 == 1) std::raise(SIGSEGV);
         if (k % 3 == 2) std::abort();
-        return bytes_of("done");
+        return payload_of("done");
       });
     });
   });

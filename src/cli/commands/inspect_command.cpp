@@ -226,8 +226,8 @@ void print_text(const Report& value, const std::string& label, int indent) {
 std::string phrase(const Report& members) {
   std::string text;
   for (const auto& member : members.items()) {
-    text += (text.empty() ? "" : ", ") + member.key();
-    for (const Report& part : member.value()) text += " " + cell(part);
+    text.append(text.empty() ? "" : ", ") += member.key();
+    for (const Report& part : member.value()) text.append(" ") += cell(part);
   }
   return text;
 }

@@ -58,7 +58,7 @@ class RadianceReader {
   }
 
   std::string_view line() {
-    const std::size_t length = std::min(as_text(rest_).find('\n'), rest_.size());
+    const std::size_t length = std::ranges::find(rest_, '\n') - rest_.begin();
     const std::string_view text = as_text(take(length + 1));
     return text.substr(0, text.find_last_not_of("\r\n") + 1);
   }

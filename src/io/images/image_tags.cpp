@@ -82,11 +82,11 @@ ColorProfile gamma_and_primaries(Data gamma, Data primaries) {
   ColorProfile profile;
   if (!is_usual(gamma, kGamma)) {
     profile = {fmt::format("gamma {:.4g}", 1e5 / read_big_endian(gamma.data())),
-               "gAMA " + std::string(as_text(gamma))};
+               fmt::format("gAMA {}", as_text(gamma))};
   }
   if (!is_usual(primaries, kPrimaries)) {
     profile.name += " with other primaries";
-    profile.definition += "cHRM " + std::string(as_text(primaries));
+    profile.definition += fmt::format("cHRM {}", as_text(primaries));
   }
   return profile;
 }
