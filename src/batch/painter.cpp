@@ -1,5 +1,7 @@
 #include "batch/painter.hpp"
 
+#include <fmt/core.h>
+
 #include "base/fail.hpp"
 #include "batch/blank_picture.hpp"
 #include "batch/reporting.hpp"
@@ -38,7 +40,7 @@ void Painter::paint_still(const LoadedJob& loaded, Moment moment) {
   const std::string label =
       loaded.job.label() + (loaded.job.view.empty() ? "" : "@" + loaded.job.view);
   for (const std::string& warning : loaded.scene.warnings(list_)) {
-    advise(*run_, label + ": " + warning);
+    advise(*run_, fmt::format("{}: {}", label, warning));
   }
   if (is_blank(list_, image_)) {
     warn(*run_, label + ": nothing is visible: " + why_blank(list_, report));

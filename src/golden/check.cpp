@@ -77,8 +77,9 @@ class Checker {
     std::vector<std::string> orphans = index_.orphans;
     std::vector<Job> jobs = all_jobs_;
     keep_only(request_.only, jobs, orphans);
-    if (request_.shard.count != 1 || request_.shard.number != 1)
+    if (request_.shard.count != 1 || request_.shard.number != 1) {
       jobs = jobs_of_shard(jobs, request_.shard);
+    }
 
     std::vector<JobOutcome> outcomes = check_jobs(jobs);
     const GoldenNames renamed = find_renames(outcomes, {request_, run_, index_, files_});
@@ -111,8 +112,9 @@ class Checker {
           outcomes[k] = check_job(loaded, context, painters.local());
           const auto others = index_.other_views.find(loaded.job.name);
           if (loaded.model_scene || others == index_.other_views.end()) return;
-          for (const std::string& name : others->second)
+          for (const std::string& name : others->second) {
             outcomes[k].leftovers.push_back({name, "its scene has no such variant"});
+          }
         });
     for (std::size_t k = 0; k < jobs.size(); ++k) {
       if (!errors[k].empty()) outcomes[k] = {{{jobs[k].name, Verdict::error, errors[k]}}};
@@ -174,8 +176,9 @@ class Checker {
     });
     if (has_orphans && is_mixed_with_inputs_) return {};
     if (has_orphans) command.emplace_back("--prune");
-    if (has_orphans && request_.only.empty() && !has_folder_)
+    if (has_orphans && request_.only.empty() && !has_folder_) {
       command.insert(command.end(), {"--only", "*"});
+    }
     for (const std::string& glob : request_.only) command.insert(command.end(), {"--only", glob});
     if (request_.shard.count > 1) {
       command.insert(command.end(), {"--shard", fmt::format("{}/{}", request_.shard.number,
@@ -236,8 +239,9 @@ class Checker {
 Report check_files(Inputs inputs, const CheckRequest& request, const RunOptions& run) {
   check_request(inputs, request);
   const GoldenNames goldens = list_goldens(request.golden);
-  for (fs::path& root : infer_roots(inputs, request, goldens))
+  for (fs::path& root : infer_roots(inputs, request, goldens)) {
     inputs.roots.push_back(std::move(root));
+  }
   return Checker(inputs, request, run, goldens).check();
 }
 

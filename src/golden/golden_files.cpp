@@ -65,8 +65,9 @@ void GoldenFiles::check_replaceable(const fs::path& path) {
   const std::scoped_lock lock(protected_files_mutex_);
   if (!protected_files_) {
     std::vector<Job> jobs = jobs_;
-    if (jobs.front().input == jobs.back().input)
+    if (jobs.front().input == jobs.back().input) {
       jobs.front().references = references_of(jobs.front());
+    }
     protected_files_.emplace(jobs);
   }
   protected_files_->check(path);

@@ -24,8 +24,9 @@ bool contains(const Frames& frames, std::int64_t frame) {
 /// Those that pinhole 0.1 stored.
 Frames even_frames(std::int64_t frame_count) {
   Frames frames(std::min<std::int64_t>(kStoredFrames, frame_count));
-  for (std::int64_t k = 0; k < std::ssize(frames); ++k)
+  for (std::int64_t k = 0; k < std::ssize(frames); ++k) {
     frames[k] = k * frame_count / std::ssize(frames);
+  }
   return frames;
 }
 
@@ -76,8 +77,9 @@ class JobChecker {
 
   /// For a job that now has one picture.
   void retire_frames(std::string_view cause) {
-    for (const std::int64_t frame : frames_on_disk_)
+    for (const std::int64_t frame : frames_on_disk_) {
       verdicts_.retire(frame_name(name_, frame), cause);
+    }
   }
 
   void check_still(const LoadedJob& loaded) {

@@ -99,8 +99,9 @@ class Comparer {
       return largest(glm::abs(change)) <= share * longest;
     };
     if (is_small(after.min - before.min, tolerance_) &&
-        is_small(after.max - before.max, tolerance_))
+        is_small(after.max - before.max, tolerance_)) {
       return;
+    }
 
     // A growth or a move is named where it explains nearly all of the change.
     const auto size_of = [](const glm::dvec3& change) { return largest(glm::abs(change)); };

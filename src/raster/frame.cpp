@@ -110,8 +110,9 @@ void Frame::bind_maps() {
   std::vector<std::pair<BoundMap*, Encoding>> unmade;
   for (Shader& shader : shaders) {
     shader.maps = &bound_maps_.front();
-    if (shader.material == nullptr || (!shader.has_uvs && shader.material->thickness == 0))
+    if (shader.material == nullptr || (!shader.has_uvs && shader.material->thickness == 0)) {
       continue;
+    }
     BoundMaps& bound = bound_maps_.emplace_back();
     shader.maps = &bound;
     if (shader.material->thickness > 0) bound.attenuation = attenuation_of(*shader.material);

@@ -36,8 +36,9 @@
 #define PINHOLE_EITHER(...) PINHOLE_SECOND(__VA_ARGS__, )
 #define PINHOLE_INLINE_IN_N_EMU128 ~, inline
 #undef HWY_INLINE
-#define HWY_INLINE \
-  PINHOLE_EITHER(HWY_CONCAT(PINHOLE_INLINE_IN_, HWY_NAMESPACE), inline __attribute__((always_inline)))
+#define HWY_INLINE                                              \
+  PINHOLE_EITHER(HWY_CONCAT(PINHOLE_INLINE_IN_, HWY_NAMESPACE), \
+                 inline __attribute__((always_inline)))
 
 #include "pinhole/simd.hpp"
 

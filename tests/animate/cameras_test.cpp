@@ -96,7 +96,8 @@ TEST_CASE("a camera that cannot be drawn or written is refused with its frame") 
             "by columns"},
            {R"("transform_matrix": [[1, 0, 0, 0], [1, 0, 0, 0], [0, 0, 1, 0]])", "no inverse"},
            {"", "frame 1: there is no 'transform_matrix'"}}) {
-    studio.write("t.json", R"({"fl_x": 30, "frames": [{)" + kPose + "}, {" + members + "}]}");
+    studio.write("t.json",
+                 fmt::format(R"({{"fl_x": 30, "frames": [{{{}}}, {{{}}}]}})", kPose, members));
     studio.refuses("pinhole animate spin.json --cameras t.json", words);
   }
   studio.refuses(

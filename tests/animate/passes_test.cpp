@@ -38,7 +38,7 @@ TEST_CASE(
     const Studio studio;
     const std::string animate = "pinhole animate spin.json -o f --resume --passes " + passes;
     const auto written = [&](const std::string& before, const std::string& more = "") {
-      return std::stoi(studio.sh(before + "\n" + animate + more + " | cut -d' ' -f2"));
+      return std::stoi(studio.sh(fmt::format("{}\n{}{} | cut -d' ' -f2", before, animate, more)));
     };
     CHECK(written("") == 12);
     CHECK(written("cp -r f whole") == 0);

@@ -84,8 +84,9 @@ std::string robot(const Assets& assets, Accessors& data) {
   const std::string arm = data.primitive(assets.arm);
   const int target = data.add(assets.arm.normals, "VEC3");
   std::vector<float> times(assets.swell.size());
-  for (std::size_t frame = 0; frame < times.size(); ++frame)
+  for (std::size_t frame = 0; frame < times.size(); ++frame) {
     times[frame] = static_cast<float>(frame) / 30;
+  }
   const int input = data.add(times, "SCALAR");
   const int swell = data.add(assets.swell, "SCALAR");
   std::vector<std::string> clips;
@@ -125,8 +126,9 @@ std::string stl(std::initializer_list<const Shape*> shapes) {
   for (const Shape* shape : shapes) {
     for (const Triangle& triangle : shape->triangles) {
       text += "facet normal 0 0 0\nouter loop\n";
-      for (const VertexIndex vertex : triangle)
+      for (const VertexIndex vertex : triangle) {
         text += "vertex " + numbers(shape->positions[vertex]) + '\n';
+      }
       text += "endloop\nendfacet\n";
     }
   }
@@ -137,8 +139,9 @@ std::string obj(const Shape& shape) {
   std::string text;
   for (const glm::vec3& position : shape.positions) text += "v " + numbers(position) + '\n';
   for (const glm::vec3& normal : shape.normals) text += "vn " + numbers(normal) + '\n';
-  for (const auto& [a, b, c] : shape.triangles)
+  for (const auto& [a, b, c] : shape.triangles) {
     text += fmt::format("f {0}//{0} {1}//{1} {2}//{2}\n", a + 1, b + 1, c + 1);
+  }
   return text;
 }
 

@@ -37,8 +37,9 @@ class Guarded {
     INFO(kind, ":\n", text);
     CHECK(report.failed());
     CHECK_FALSE(report.has_errors());
-    for (const std::string_view word : words)
+    for (const std::string_view word : words) {
       CHECK_MESSAGE(contains(text, word), std::string(word));
+    }
   }
 
   void passes(const std::string& kind, const Change& change,
@@ -76,8 +77,9 @@ void shuffle_all(Assets& assets) {
 }
 
 void quantise_all(Assets& assets) {
-  for (Shape* shape : {&assets.body, &assets.core, &assets.arm, &assets.smooth})
+  for (Shape* shape : {&assets.body, &assets.core, &assets.arm, &assets.smooth}) {
     shape->quantise(0.00061F);
+  }
 }
 
 /// What docs/golden-testing.md gives for a quantised re-export.

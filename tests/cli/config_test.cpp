@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <fmt/core.h>
 
 #include "animate/studio.hpp"
 #include "docs/page.hpp"
@@ -130,7 +131,7 @@ TEST_CASE("the paths in pinhole.toml do not lead out of its folder") {
   for (const std::string& path : {std::string("../private"), outside, std::string("link"),
                                   std::string("absent/../link/x"), std::string("..\\private")}) {
     for (const std::string key : {"output", "allow", "inputs"}) {
-      project.write("p/pinhole.toml", "[render]\n" + key + " = '" + path + "'");
+      project.write("p/pinhole.toml", fmt::format("[render]\n{} = '{}'", key, path));
       project.refuses("pinhole render p/assets", "within this file's folder");
     }
     project.write("p/pinhole.toml", "[[rule]]\nmatch = '*'\nallow = ['" + path + "']");

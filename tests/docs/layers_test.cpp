@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <set>
 #include <sstream>
 
 #include "support/paths.hpp"
@@ -39,7 +41,43 @@ void for_each_include(const fs::path& folder, char bracket, const Visit& visit) 
   CHECK(count > 0);
 }
 
+/// The constants that a file defines at the start of a line.
+std::set<std::string> constants_of(const fs::path& file) {
+  std::set<std::string> names;
+  std::istringstream lines(read_text(file));
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with("const") && !line.starts_with("inline const")) continue;
+    const std::size_t end = line.find_first_of("={[(");
+    if (end == std::string::npos || line[end] == '(') continue;
+    line.resize(line.find_last_not_of(' ', end - 1) + 1);
+    names.insert(line.substr(line.rfind(' ') + 1));
+  }
+  return names;
+}
+
 }  // namespace
+
+// A folder's files are compiled as one, so one file's own constant would hide the header's from the
+// files after it, with no warning.
+TEST_CASE("no file's constant has the name of one in a header that its folder includes") {
+  const fs::path src = source_path("src");
+  std::map<fs::path, std::set<fs::path>> headers;
+  for_each_include(src, '"', [&](const fs::path& file, const std::string& included) {
+    const fs::path header =
+        fs::exists(src / included) ? src / included : src / "../include" / included;
+    if (fs::exists(header)) headers[file.parent_path()].insert(header);
+  });
+  for (const auto& [folder, included] : headers) {
+    std::set<std::string> shared;
+    for (const fs::path& header : included) shared.merge(constants_of(header));
+    for (const fs::path& file : fs::directory_iterator(src / folder)) {
+      if (file.extension() != ".cpp") continue;
+      for (const std::string& name : constants_of(file)) {
+        CHECK_MESSAGE(!shared.contains(name), file.string(), ": ", name);
+      }
+    }
+  }
+}
 
 TEST_CASE("a folder of src includes only those before it") {
   for_each_include(source_path("src"), '"', [](const fs::path& file, const std::string& included) {

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <glm/matrix.hpp>
 
 #include "base/parallel.hpp"

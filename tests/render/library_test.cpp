@@ -35,11 +35,11 @@ TEST_CASE("renderers run at once, are reused, and give the same pixels with any 
 }
 
 TEST_CASE("an image takes over enough pixels, and keeps them while their number stays") {
-  constexpr Rgba8 kInk{1, 2, 3, 4};
-  Image image({3, 2}, Channels::rgb, Buffer<Rgba8>(7, kInk));
+  constexpr Rgba8 kMark{1, 2, 3, 4};
+  Image image({3, 2}, Channels::rgb, Buffer<Rgba8>(7, kMark));
   image.reshape({2, 3}, Channels::rgba);
-  CHECK(image == Image({2, 3}, Channels::rgba, kInk));
-  CHECK_THROWS_AS(Image({3, 2}, Channels::rgb, Buffer<Rgba8>(5, kInk)), Error);
+  CHECK(image == Image({2, 3}, Channels::rgba, kMark));
+  CHECK_THROWS_AS(Image({3, 2}, Channels::rgb, Buffer<Rgba8>(5, kMark)), Error);
 }
 
 TEST_CASE("a scene built in code is checked like a file") {

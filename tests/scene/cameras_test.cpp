@@ -124,7 +124,7 @@ TEST_CASE("a model's own camera is found by name or number, and follows its clip
   };
   const std::vector<ModelPart> parts{{make_builtin_mesh("cube", false)}};
   const Model model{.parts = parts,
-                    .clips = {{"Pan", 2, [parts](double) { return parts; }, cameras_at}},
+                    .clips = {{"Pan", 2, [parts = parts](double) { return parts; }, cameras_at}},
                     .fixtures = cameras_at(0)};
   Scene scene{.size = {100, 100},
               .camera = {.type = Camera::Type::model, .name = "Wide"},

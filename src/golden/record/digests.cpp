@@ -31,8 +31,9 @@ std::uint64_t vertex_digest(const MeshData& mesh, std::size_t vertex) {
   std::uint64_t digest = with_vector(0, {position, 0});
   if (!mesh.normals.empty()) digest = with_vector(digest, {mesh.normals[vertex], 0});
   if (!mesh.tangents.empty()) digest = with_vector(digest, mesh.tangents[vertex]);
-  if (!mesh.colors.empty())
+  if (!mesh.colors.empty()) {
     digest = mixed(digest, std::bit_cast<std::uint32_t>(mesh.colors[vertex]));
+  }
   for (const Buffer<glm::vec2>& uvs : mesh.uvs) {
     if (!uvs.empty()) digest = with_pair(digest, uvs[vertex].x, uvs[vertex].y);
   }

@@ -88,10 +88,12 @@ class PartMeasurer {
 
   /// `weight` is the integral of this vertex's share in the surface, times `weight_at`.
   void add_attributes(std::size_t vertex, double weight, Sums& sums) const {
-    if (!mesh_.tangents.empty())
+    if (!mesh_.tangents.empty()) {
       sums.rows[Sums::tangents] += glm::dvec4(mesh_.tangents[vertex]) * weight;
-    if (!mesh_.colors.empty())
+    }
+    if (!mesh_.colors.empty()) {
       sums.rows[Sums::colors] += (1.0 - as_vector(mesh_.colors[vertex])) * weight;
+    }
     for (int set = 0; set < 2; ++set) {
       if (mesh_.uvs[set].empty()) continue;
       sums.rows[Sums::uvs][2 * set] += mesh_.uvs[set][vertex].x * weight;

@@ -90,8 +90,9 @@ class RadianceReader {
       return;
     }
     const auto start = take(4);
-    if (start[2] * 256 + start[3] != size_.width)
+    if (start[2] * 256 + start[3] != size_.width) {
       fail("the file is corrupt: a row's width is wrong");
+    }
     for (std::size_t channel = 0; channel < 4; ++channel) {
       for (std::size_t x = 0; x < row.size();) {
         const std::size_t code = take(1)[0];

@@ -15,7 +15,7 @@
 namespace pinhole {
 namespace {
 
-constexpr std::size_t kHeaderBytes = 128;
+constexpr std::size_t kProfileHeaderBytes = 128;
 
 /// What lies past the end is empty, or zero.
 std::string_view part(std::string_view bytes, std::size_t at, std::size_t length) {
@@ -35,7 +35,8 @@ double fixed(std::string_view bytes, std::size_t at) {
 
 std::string_view tag(std::string_view icc, std::string_view name) {
   constexpr std::size_t kEntryBytes = 12;
-  std::string_view table = part(icc, kHeaderBytes + 4, number(icc, kHeaderBytes) * kEntryBytes);
+  std::string_view table =
+      part(icc, kProfileHeaderBytes + 4, number(icc, kProfileHeaderBytes) * kEntryBytes);
   for (; table.size() >= kEntryBytes; table.remove_prefix(kEntryBytes)) {
     if (table.starts_with(name)) return part(icc, number(table, 4), number(table, 8));
   }
@@ -110,7 +111,7 @@ ColorProfile read_icc_profile(std::span<const std::uint8_t> icc) {
   const std::string_view bytes = as_text(icc);
   if (is_srgb(bytes)) return {};
   // The header holds the date and the maker, which change no colour.
-  const std::size_t start = bytes.size() > kHeaderBytes ? kHeaderBytes : 0;
+  const std::size_t start = bytes.size() > kProfileHeaderBytes ? kProfileHeaderBytes : 0;
   return {description(bytes), "ICC " + std::string(bytes.substr(start))};
 }
 

@@ -8,7 +8,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-constexpr std::uint32_t kEndOfBlock = 256;
+constexpr std::uint32_t kEndSymbol = 256;
 constexpr std::uint32_t kFirstLengthSymbol = 257;
 constexpr std::size_t kDistanceSymbols = 30;
 /// One less than deflate allows, so that four words fit between two flushes.
@@ -98,7 +98,7 @@ Codes choose_codes(std::span<const Sequence> sequences, const LiteralCounts& lit
   std::array<std::uint32_t, kMaxHuffmanSymbols> symbols{};
   std::array<std::uint32_t, kDistanceSymbols> distances{};
   std::ranges::copy(literals, symbols.begin());
-  symbols[kEndOfBlock] = 1;
+  symbols[kEndSymbol] = 1;
   for (const Sequence& sequence : sequences) {
     split_copy(sequence.length, [&](std::uint32_t length, std::uint32_t times) {
       symbols[kLengthBuckets[length].symbol] += times;
@@ -179,7 +179,7 @@ BitWriter write_symbols(std::span<const std::uint8_t> data, std::span<const Sequ
     });
   }
   write_literals(next, data.data() + data.size() - next, codes, out);
-  out.put(codes.symbols[kEndOfBlock]);
+  out.put(codes.symbols[kEndSymbol]);
   return out;
 }
 

@@ -26,8 +26,9 @@ void place_nodes(const Rig& rig, Pose& pose, const std::set<std::size_t>& bent =
     const Rig::Node& node = rig.nodes[index];
     glm::dmat4& matrix = pose.model_from_nodes[index];
     matrix = node.matrix ? *node.matrix : pose.nodes[index].parent_from_node();
-    if (bent.contains(index))
+    if (bent.contains(index)) {
       matrix *= glm::mat4_cast(glm::normalize(glm::dquat(1, 0.03, 0.05, 0.07)));
+    }
     if (node.parent) matrix = pose.model_from_nodes[*node.parent] * matrix;
   }
 }
@@ -57,8 +58,9 @@ Deformation deformation_of(const Rig::Placement& placement, const Pose& pose) {
 
 ModelFixtures fixtures_of(const Rig& rig, const Pose& pose) {
   const auto model_from = [&](std::size_t node) {
-    if (!is_finite(pose.model_from_nodes[node]))
+    if (!is_finite(pose.model_from_nodes[node])) {
       fail("the transform of node {} is not finite", node);
+    }
     return pose.model_from_nodes[node];
   };
   ModelFixtures fixtures;

@@ -58,8 +58,9 @@ class TileDrawer {
     if (tile_.translucent_bytes != 0) {
       // Stacks keep their memory from tile to tile, until that adds up to too much.
       std::size_t kept = 0;
-      for (std::vector<TranslucentCover>& translucent_covers : tile_.translucent_covers)
+      for (std::vector<TranslucentCover>& translucent_covers : tile_.translucent_covers) {
         translucent_covers.clear();
+      }
       for (LayerStack& stack : tile_.layers) {
         kept += stack.capacity() * sizeof(std::int32_t);
         kept > kMostKeptLayerBytes ? LayerStack().swap(stack) : stack.clear();

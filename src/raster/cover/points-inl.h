@@ -27,8 +27,9 @@ HWY_NOINLINE inline Floats point_brightness(const Draw& draw, const DrawState& s
   }
   std::array<Lanes<float>, 3> given;
   for (int k = 0; k < kLanes; ++k) {
-    for (int axis = 0; axis < 3; ++axis)
+    for (int axis = 0; axis < 3; ++axis) {
       given[axis].values[k] = normals[packet.vertex[lane + k]][axis];
+    }
   }
   const Vec3s stored = direction_of({given[0].get(), given[1].get(), given[2].get()});
   const auto turned = [&](const std::array<float, 3>& row) HWY_ATTR {

@@ -37,8 +37,9 @@ class PhysicalShader {
       const BoundMap& bound = (*shader_.maps)[static_cast<MapSlot>(slot)];
       if (bound.map == nullptr) continue;
       std::array<TexturePoint, kGroup> at;
-      for (int i = 0; i < vectors; ++i)
+      for (int i = 0; i < vectors; ++i) {
         at[i] = sharpened(texture_point(*bound.map, points_[i].uvs));
+      }
       sample_in_linear_light(bound, at, vectors, &texels_[slot * kGroup]);
     }
     for (int i = 0; i < vectors; ++i) shade(first + i * kLanes, i);

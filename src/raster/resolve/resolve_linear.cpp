@@ -56,12 +56,14 @@ class LitBatch {
         const Mask lanes = shaders_[i] == turn;
         if (!shader.is_linear || !any(lanes)) continue;
         is_linear[i] = hn::Or(is_linear[i], lanes);
-        if (shader.lit && shader.material->bends_light())
+        if (shader.lit && shader.material->bends_light()) {
           bends_light[i] = hn::Or(bends_light[i], lanes);
+        }
         pack(pixels, i, lanes, records[i].get(), samples[i]);
       }
-      if (shader.is_linear)
+      if (shader.is_linear) {
         shade_physical(job_.simd, job_.frame, job_.tile, shader, fragments_, light_);
+      }
     }
     if (job_.backdrop.varies()) paint_backdrop(pixels, records, samples);
   }

@@ -127,8 +127,9 @@ class WholeBlockResolver {
     const RecordId opaque = tile_.covers[tile_.opaque.cover[block]].record;
     if (tile_.translucent_covers[block].empty()) return shader_.shade(pixels_, opaque, colors_);
     for (int i = 0; i < count; ++i) blenders_[i].reset();
-    for (const TranslucentCover& added : tile_.translucent_covers[block])
+    for (const TranslucentCover& added : tile_.translucent_covers[block]) {
       blend(tile_.covers[added.cover].record);
+    }
     blend(opaque);
     for (int i = 0; i < count; ++i) colors_[i] = blenders_[i].colors(background_);
   }

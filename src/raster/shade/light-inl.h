@@ -42,8 +42,9 @@ HWY_INLINE LampLight light_at(const Frame& frame, const Material& material, cons
     if (lamp.is_positional) to_lamp = normalize(to_lamp + position * floats(-1));
     Floats strength = at_least(dot(normal, to_lamp), 0);
     if constexpr (MayHaveShadows) {
-      if (!lamp.shadows.empty())
+      if (!lamp.shadows.empty()) {
         strength = strength * lamp_visibility(lamp, position, normal, to_lamp);
+      }
     }
     const Vec3s arriving = broadcast(lamp.radiance) * strength;
     light.diffuse = light.diffuse + arriving;

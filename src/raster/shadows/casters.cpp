@@ -88,8 +88,9 @@ bool Casters::take(const DrawList& list) {
   for (const Draw& draw : list.draws) {
     if (!casts(draw)) continue;
     const Material* material = has_alpha(draw) ? draw.surface.material : &plain_material();
-    if (material != std::exchange(last_material, material))
+    if (material != std::exchange(last_material, material)) {
       cut_outs.emplace_back(keys.size(), *material);
+    }
     const float opacity = opacity_of(draw);
     keys.push_back({draw.mesh->cache().serial(), draw.world_from_mesh, opacity});
     objects_.push_back(
@@ -130,8 +131,9 @@ void Casters::set_floors_apart() {
     const auto widest = std::ranges::max_element(objects_, {}, width);
     const auto slab = slab_of(*widest);
     // With any relief of its own, it has to shade itself.
-    if (!slab || (slab->second > 0 && widest->mesh->data().triangles.size() > kMostTriangles))
+    if (!slab || (slab->second > 0 && widest->mesh->data().triangles.size() > kMostTriangles)) {
       return;
+    }
     double low = 0;
     double high = 0;
     for (const Draw& draw : objects_) {

@@ -144,8 +144,9 @@ class Shadows::Memory {
     paint(std::move(wanted));
 
     std::size_t next = 0;
-    for (const SkyPatch& patch : patches)
+    for (const SkyPatch& patch : patches) {
       views_.sky.push_back({patch, {maps_[next++], world_from_light}});
+    }
     for (const std::size_t end : lamp_ends) {
       std::vector<ShadowView>& sides = views_.lamps.emplace_back();
       while (next < end) sides.emplace_back(maps_[next++], world_from_light);

@@ -52,8 +52,9 @@ class PassWriter {
     Lanes<RecordId> records;
     records.set(load(&tile_.opaque.record[offset]));
     const SpanOrigin origin{static_cast<float>(left), static_cast<float>(top)};
-    if (tile_.translucent_bytes != 0)
+    if (tile_.translucent_bytes != 0) {
       take_layers(tile_.layers[offset / kLanes], origin, depth, records);
+    }
 
     const Floats x = floats(origin.x) + pixels_.center_x;
     const Floats y = floats(origin.y) + pixels_.center_y;
@@ -62,8 +63,9 @@ class PassWriter {
     };
     const Mask is_drawn = records.get() > ints(kNoRecord);
     Floats distance = over_screen(target_.distance_rows[0]) / over_screen(target_.distance_rows[1]);
-    if (frame_.purpose == Purpose::passes)
+    if (frame_.purpose == Purpose::passes) {
       distance = read_records(records, x, y, distance, left, top);
+    }
     if (passes_.depth.empty()) return;
     SpanWriter(passes_.depth.data(), passes_.size.width, tile_.rect)
         .write<kCellSide>(left, top, hn::IfThenElseZero(is_drawn, bits_of(distance)));
@@ -143,8 +145,9 @@ class PassWriter {
     const int width = std::min(kCellSide, rect.width() - left);
     for (int row = 0; row < std::min(kLanes / kCellSide, rect.height() - top); ++row) {
       const std::size_t start = std::size_t{1} * (rect.top + top + row) * passes_.size.width;
-      for (int k = 0; k < width; ++k)
+      for (int k = 0; k < width; ++k) {
         image[start + rect.left + left + k] = span[row * kCellSide + k];
+      }
     }
   }
 

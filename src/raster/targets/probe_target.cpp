@@ -67,8 +67,9 @@ ProbedFragment ProbeTarget::describe(Order order, float depth, glm::dvec2 positi
     fragment.barycentrics = shares_at(corners, position, frame_.list->size);
     if (depth >= kOverEverything) {
       glm::dvec2 sum(0);
-      for (int k = 0; k < 3; ++k)
+      for (int k = 0; k < 3; ++k) {
         sum += glm::dvec2(corners[k].depth, corners[k].w) * fragment.barycentrics[k];
+      }
       reversed = sum.x / sum.y;
     }
   }
