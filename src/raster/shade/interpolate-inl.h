@@ -47,11 +47,11 @@ struct AnyRecords {
 struct Varying {
   Vec4s value, per_x, per_y;
 
-  HWY_INLINE TexturePoint first_pair() const {
-    return {value.x, value.y, {per_x.x, per_y.x}, {per_x.y, per_y.y}};
+  HWY_INLINE void store_first_pair(TexturePoint& point) const {
+    point.set(value.x, value.y, per_x.x, per_y.x, per_x.y, per_y.y);
   }
-  HWY_INLINE TexturePoint second_pair() const {
-    return {value.z, value.w, {per_x.z, per_y.z}, {per_x.w, per_y.w}};
+  HWY_INLINE void store_second_pair(TexturePoint& point) const {
+    point.set(value.z, value.w, per_x.z, per_y.z, per_x.w, per_y.w);
   }
 };
 

@@ -131,8 +131,8 @@ class BatchShader {
       }
       if (shader.has_uvs) {
         const Varying uvs = at.varying(layout.uv);
-        if (shader.has_texture) texture_points_[i] = uvs.first_pair();
-        if (shader.has_emissive_texture) emissive_points_[i] = uvs.second_pair();
+        if (shader.has_texture) uvs.store_first_pair(texture_points_[i]);
+        if (shader.has_emissive_texture) uvs.store_second_pair(emissive_points_[i]);
       }
       if (shader.has_positions) positions_[i] = xyz(at.value(layout.position));
     }

@@ -19,6 +19,17 @@ namespace pinhole::HWY_NAMESPACE {
 struct TexturePoint {
   Floats u, v;
   Slopes u_slopes, v_slopes;
+
+  /// GCC copies a whole struct in halves of vectors, which stalls the loads that follow.
+  HWY_INLINE void set(Floats new_u, Floats new_v, Floats u_per_x, Floats u_per_y, Floats v_per_x,
+                      Floats v_per_y) {
+    u = new_u;
+    v = new_v;
+    u_slopes.per_x = u_per_x;
+    u_slopes.per_y = u_per_y;
+    v_slopes.per_x = v_per_x;
+    v_slopes.per_y = v_per_y;
+  }
 };
 
 /// Two channels of a colour in the 16-bit halves of each lane.
