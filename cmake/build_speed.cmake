@@ -1,6 +1,8 @@
 # Most of a small file's time goes into the standard library's headers, and into compiling the same
 # templates as its neighbours. So those headers are precompiled, and a folder's files are compiled
 # as one. CMAKE_DISABLE_PRECOMPILE_HEADERS=ON with PINHOLE_BATCHES=OFF compiles each on its own.
+# Within a folder, a file's private names must therefore differ from its neighbours' and from those
+# in the headers that they use.
 option(PINHOLE_BATCHES "Compile the files of a folder together" ON)
 
 set(common_headers <algorithm> <array> <charconv> <chrono> <cmath> <filesystem> <functional> <map>
