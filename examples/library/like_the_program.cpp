@@ -8,7 +8,7 @@ int main() {
 
   RunOptions run;
   run.callbacks.on_warning = [](const std::string& message) { std::cerr << message << '\n'; };
-  const std::vector<Job> jobs = find_jobs({.paths = {"scenes"}, .options = options}, run);
+  const std::vector<Job> jobs = find_jobs({.paths = {"scenes"}}, run);
   const RenderResult result = render_files(jobs, {.output = "thumbnails/"}, run);
 
   set_option(options, "--turntable");

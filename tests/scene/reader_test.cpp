@@ -51,6 +51,11 @@ std::set<std::string> choices_in(const nlohmann::json& property) {
 
 }  // namespace
 
+TEST_CASE("round points are refused if they are to be shaded") {
+  CHECK(refusal(R"({"objects": [{"mesh": "cube", "points": {"shape": "round", "shaded": true}}]})")
+            .find("round points cannot be shaded") != std::string::npos);
+}
+
 TEST_CASE("a bad scene is refused with the place and the cause") {
   using namespace std::string_literals;
   const std::vector<std::pair<std::string, std::string_view>> cases{

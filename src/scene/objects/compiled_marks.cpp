@@ -89,6 +89,9 @@ CompiledPoints::CompiledPoints(const PointStyle& style, Compiler& compiler, cons
       pixel_scale(compiler.pixel_scale),
       size(style.size, compiler, place / "size", width_range(compiler)) {
   if (style.color) color.emplace(*style.color, compiler, place / "color");
+  if (style.shaded && style.shape == PointShape::round) {
+    (place / "shaded").fail("round points cannot be shaded; leave out \"shape\"");
+  }
 }
 
 void CompiledPoints::evaluate(const CopyBatch& batch, std::span<Draw* const> draws) const {
