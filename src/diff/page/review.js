@@ -43,8 +43,19 @@ function goTo(section) {
   if (location.hash !== `#${section.id}`) location.replace(`#${section.id}`);
   // Its neighbours take their final heights first, so that it stays where it is put.
   const place = sections.indexOf(section);
-  sections.slice(Math.max(place - 3, 0), place + 4).filter(each => !each.hidden).forEach(viewerOf);
+  for (const each of sections.slice(Math.max(place - 3, 0), place + 4).filter(({hidden}) => !hidden)) {
+    each.classList.add("near");
+    viewerOf(each)?.refit();
+  }
   section.scrollIntoView();
+  // Those that it has scrolled away from may still grow in the next frame.
+  requestAnimationFrame(() => requestAnimationFrame(() => {
+    if (location.hash !== `#${section.id}` || section.hidden) return;
+    const {top, bottom} = section.getBoundingClientRect();
+    if (top < innerHeight / 2 && bottom > 0) return;
+    setCurrent(section);
+    section.scrollIntoView();
+  }));
 }
 
 /** @param {number} step 1 or -1 */
