@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "pinhole/cameras.hpp"
 
 #include <glm/gtc/matrix_transform.hpp>

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "animate/studio.hpp"
 #include "docs/page.hpp"
 #include "pinhole/pinhole.hpp"
