@@ -33,6 +33,13 @@ SampleGrid::SampleGrid(int samples_per_pixel)
     const int pixel = lane / samples;
     x[lane] = (pixel % 4 << kStepBits) + pattern[lane % samples].x;
     y[lane] = (pixel / 4 << kStepBits) + pattern[lane % samples].y;
+    for (int column = 0; column < kTileColumns; ++column) {
+      x_in_column[column][lane] =
+          static_cast<float>((column << (cell_width_bits + kStepBits)) + x[lane]);
+    }
+    for (int row = 0; row < kTileRows; ++row) {
+      y_in_row[row][lane] = static_cast<float>((row << (cell_height_bits + kStepBits)) + y[lane]);
+    }
   }
   const auto [first, last] = std::ranges::minmax(pattern, {}, &SamplePosition::x);
   first_offset = first.x << kSubpixelsPerStepBits;

@@ -14,6 +14,9 @@ inline constexpr int kSubpixelsPerStepBits = kSubpixelBits - kStepBits;
 
 /// Samples are stored in cells of sixteen, which the widest vector tests at once.
 inline constexpr int kCellSamples = 16;
+/// The cells of a tile; see tile.hpp.
+inline constexpr int kTileColumns = 32;
+inline constexpr int kTileRows = 64;
 
 struct SamplePosition {
   int x;
@@ -31,6 +34,9 @@ struct SampleGrid {
   /// In steps from the cell's top left corner.
   alignas(64) std::array<std::int32_t, kCellSamples> x{};
   alignas(64) std::array<std::int32_t, kCellSamples> y{};
+  /// In steps from the tile's corner: x for each column of cells, and y for each row.
+  alignas(64) std::array<std::array<float, kCellSamples>, kTileColumns> x_in_column;
+  alignas(64) std::array<std::array<float, kCellSamples>, kTileRows> y_in_row;
   /// The least and the greatest offset of a sample in its pixel, along either axis, in subpixels.
   int first_offset;
   int last_offset;

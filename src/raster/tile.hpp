@@ -15,8 +15,6 @@
 // rejected and found to be hidden.
 namespace pinhole {
 
-inline constexpr int kTileColumns = 32;
-inline constexpr int kTileRows = 64;
 /// Cells from one row to the next. Being odd spreads a column over the cache's sets.
 inline constexpr int kRowStride = kTileColumns + 1;
 inline constexpr int kTileSamples = kRowStride * kTileRows * kCellSamples;

@@ -69,10 +69,12 @@ HWY_INLINE Ints top_bits(Ints words) {
   return hn::BitCast(kInts, hn::ShiftRight<32 - Bits>(hn::BitCast(kWords, words)));
 }
 
-/// To nearest, ties to even, for values from −2²¹ to 3 · 2²¹. Adding the constant leaves a float
-/// whose last bit is worth one, so the addition does the rounding.
+/// Adding this leaves a float whose last bit is worth one, so the addition does the rounding.
+constexpr float kRoundingShift = 0x1p23F + 0x1p21F;
+
+/// To nearest, ties to even, for values from −2²¹ to 3 · 2²¹.
 HWY_INLINE Ints round_to_ints(Floats values) {
-  const Floats shift = floats(0x1p23F + 0x1p21F);
+  const Floats shift = floats(kRoundingShift);
   return bits_of(values + shift) - bits_of(shift);
 }
 
@@ -137,6 +139,50 @@ struct alignas(sizeof(Ints)) Lanes {
   }
   HWY_INLINE auto get() const { return load(values.data()); }
 };
+
+/// A lane number for each of eight lanes, for each of their masks.
+using LaneTable = std::array<std::array<std::uint8_t, 8>, 256>;
+
+/// With `packs`, the lanes of the mask in order; otherwise, how many of them precede each lane.
+constexpr LaneTable lane_table(bool packs) {
+  LaneTable table{};
+  for (unsigned bits = 0; bits < table.size(); ++bits) {
+    for (std::uint8_t lane = 0, before = 0; lane < 8; ++lane) {
+      if ((bits >> lane & 1) == 0) continue;
+      table[bits][packs ? before : lane] = packs ? lane : before;
+      ++before;
+    }
+  }
+  return table;
+}
+
+HWY_INLINE Ints permute(Ints values, Ints lanes) {
+  return hn::TableLookupLanes(values, hn::IndicesFromVec(kInts, lanes));
+}
+HWY_INLINE Ints load_bytes(const std::uint8_t* from) {
+  return hn::PromoteTo(kInts, hn::LoadU(hn::Rebind<std::uint8_t, decltype(kInts)>(), from));
+}
+
+/// Moves the lanes of a mask to the front; the rest holds anything. Where Highway's own needs a
+/// table, GCC copies all of that to the stack at each call.
+HWY_INLINE Ints compress(Ints values, Mask mask) {
+  if constexpr (kLanes > 8) return hn::Compress(values, mask);
+  static constexpr LaneTable kSources = lane_table(true);
+  return permute(values, load_bytes(kSources[lane_bits(mask)].data()));
+}
+/// The reverse: deals the first values out to the lanes of a mask.
+HWY_INLINE Ints expand(Ints values, Mask mask) {
+  if constexpr (kLanes > 8) {
+    const Ints before = ints(static_cast<std::int32_t>(lane_bits(mask))) &
+                        ((ints(1) << hn::Iota(kInts, 0)) - ints(1));
+    return permute(values, hn::BitCast(kInts, hn::PopulationCount(hn::BitCast(kWords, before))));
+  }
+  static constexpr LaneTable kSources = lane_table(false);
+  return permute(values, load_bytes(kSources[lane_bits(mask)].data()));
+}
+HWY_INLINE int count_lanes(Mask mask) {
+  return static_cast<int>(hn::CountTrue(kInts, mask));
+}
 
 HWY_INLINE Ints look_up(const std::array<std::int32_t, 16>& table, Ints indices) {
   const auto in_part = hn::IndicesFromVec(kInts, indices & ints(kLanes - 1));

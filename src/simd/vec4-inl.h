@@ -99,10 +99,14 @@ HWY_INLINE Vec4s unpack_levels(Ints colors) {
 HWY_INLINE Ints pack_channels(Ints r, Ints g, Ints b, Ints a) {
   return hn::Or3(r, hn::ShiftLeft<8>(g), hn::ShiftLeft<16>(b)) | hn::ShiftLeft<24>(a);
 }
-/// Rounds levels that lie from 0 to 255.
+/// Rounds levels that lie from 0 to 255, as `round_to_ints` does. Its constant is taken off once,
+/// from the packed word.
 HWY_INLINE Ints pack_levels(const Vec4s& levels) {
-  return pack_channels(round_to_ints(levels.x), round_to_ints(levels.y), round_to_ints(levels.z),
-                       round_to_ints(levels.w));
+  const Floats shift = floats(kRoundingShift);
+  return (bits_of(levels.x + shift) + hn::ShiftLeft<8>(bits_of(levels.y + shift))) +
+         (hn::ShiftLeft<16>(bits_of(levels.z + shift)) +
+          hn::ShiftLeft<24>(bits_of(levels.w + shift))) -
+         (bits_of(shift) + hn::ShiftLeft<8>(bits_of(shift)));
 }
 
 }  // namespace pinhole::HWY_NAMESPACE

@@ -30,10 +30,9 @@ HWY_INLINE void clear(Visibility& visibility) {
 HWY_INLINE Floats depth_in_block(const BlockCover& cover, const SampleGrid& grid, int block,
                                  int sample) {
   const int cell = sample / kCellSamples;
-  const int x = (block_left(block) + cell % kBlockSide) << (grid.cell_width_bits + kStepBits);
-  const int y = (block_top(block) + cell / kBlockSide) << (grid.cell_height_bits + kStepBits);
-  return plane_of(cover).at(to_floats(ints(x) + load(&grid.x[sample % kCellSamples])),
-                            to_floats(ints(y) + load(&grid.y[sample % kCellSamples])));
+  return plane_of(cover).in_cell(grid, block_left(block) + cell % kBlockSide,
+                                 block_top(block) + cell / kBlockSide,
+                                 sample % kCellSamples / kLanes);
 }
 
 /// Writes a block's cover to its samples, and its translucent covers to their layers.
@@ -41,12 +40,18 @@ HWY_NOINLINE inline void write_out_block(Tile& tile, Visibility& visibility, int
   const CoverIndex index = std::exchange(visibility.cover[block], kOpenBlock);
   const BlockCover cover = tile.covers[index];
   visibility.nearest[block] = -kNoDepth;
-  for (int sample = 0; sample < kBlockSamples; sample += kLanes) {
-    const int offset = offset_in_block(block, sample);
-    store(index == kBackgroundCover ? floats(kNoDepth)
-                                    : depth_in_block(cover, *tile.grid, block, sample),
-          &visibility.depth[offset]);
-    store(ints(cover.record), &visibility.record[offset]);
+  const SampleGrid& grid = *tile.grid;
+  const DepthPlane plane = plane_of(cover);
+  const int left = block_left(block);
+  for (int row = block_top(block); row < block_top(block) + kBlockSide; ++row) {
+    for (int sample = 0; sample < kBlockSide * kCellSamples; sample += kLanes) {
+      const int offset = cell_offset(left, row) + sample;
+      store(index == kBackgroundCover ? floats(kNoDepth)
+                                      : plane.in_cell(grid, left + sample / kCellSamples, row,
+                                                      sample % kCellSamples / kLanes),
+            &visibility.depth[offset]);
+      store(ints(cover.record), &visibility.record[offset]);
+    }
   }
   if (&visibility != &tile.opaque) return;
 

@@ -61,13 +61,12 @@ class LargePrimitive {
         cover_(static_cast<CoverIndex>(target.tile.covers.size())),
         width_bits_(grid.cell_width_bits),
         height_bits_(grid.cell_height_bits),
+        grid_(grid),
         target_(target) {
     target.tile.covers.push_back(cover);
-    for (int part = 0; part < kParts; ++part) {
+    for (int part = 0; part < kCellParts; ++part) {
       const Ints x = load(&grid.x[part * kLanes]);
       const Ints y = load(&grid.y[part * kLanes]);
-      sample_x_[part] = to_floats(x);
-      sample_y_[part] = to_floats(y);
       for (std::size_t k = 0; k < Corners; ++k) shares_[part][k] = edges[k].share(x, y);
     }
   }
@@ -110,7 +109,6 @@ class LargePrimitive {
 
  private:
   static_assert(kBlockColumns == 1 << 3);
-  static constexpr int kParts = kCellSamples / kLanes;
 
   struct Overlap {
     Mask some;   ///< False only if no sample is inside.
@@ -144,19 +142,15 @@ class LargePrimitive {
   }
 
   HWY_INLINE Mask put(int column, int row, int part, Mask covered) const {
-    const Floats x =
-        floats(static_cast<float>(column << (width_bits_ + kStepBits))) + sample_x_[part];
-    const Floats y =
-        floats(static_cast<float>(row << (height_bits_ + kStepBits))) + sample_y_[part];
     return target_.put(cell_offset(column, row) + part * kLanes,
-                       {covered, plane_.at(x, y), ints(record_), record_});
+                       {covered, plane_.in_cell(grid_, column, row, part), ints(record_), record_});
   }
 
   HWY_INLINE Mask fill_block(int left, int top) const {
     Mask passed = no_lanes();
     for (int row = top; row < top + kBlockSide; ++row) {
       for (int cell = 0; cell < kBlockSide; ++cell) {
-        for (int part = 0; part < kParts; ++part) {
+        for (int part = 0; part < kCellParts; ++part) {
           passed = hn::Or(passed, put(left + cell, row, part, all_lanes()));
         }
       }
@@ -176,7 +170,7 @@ class LargePrimitive {
     for (; touched != 0; touched &= touched - 1) {
       const int column = left + std::countr_zero(touched) % kBlockSide;
       const int row = top + std::countr_zero(touched) / kBlockSide;
-      for (int part = 0; part < kParts; ++part) {
+      for (int part = 0; part < kCellParts; ++part) {
         Ints outside = ints(0);
         for (std::size_t k = 0; k < Corners; ++k) {
           const LargeEdge& edge = edges_[k];
@@ -197,10 +191,9 @@ class LargePrimitive {
   const CoverIndex cover_;
   const int width_bits_;
   const int height_bits_;
+  const SampleGrid& grid_;
   const Target target_;
-  std::array<Floats, kParts> sample_x_;
-  std::array<Floats, kParts> sample_y_;
-  std::array<std::array<Ints, Corners>, kParts> shares_;
+  std::array<std::array<Ints, Corners>, kCellParts> shares_;
 };
 
 /// Returns whether any sample passed the depth test.

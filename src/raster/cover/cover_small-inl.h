@@ -59,8 +59,8 @@ HWY_INLINE Mask is_small(const PixelBox& box, const SampleGrid& grid) {
   return hn::And(box.longest_side < ints(kSmallSide), columns * rows < ints(kSmallCells + 1));
 }
 
-/// Edges over steps from the tile's corner: inside where slopes · (x, y) + offset ≥ 0. Samples lie
-/// on whole steps, so dropping the offset's last four bits changes no sign.
+/// Edges over steps from the tile's corner: inside where slopes · (x, y) > limit. Samples lie on
+/// whole steps, so dropping the limit's last four bits changes nothing.
 template <std::size_t Corners>
 class SmallEdges {
  public:
@@ -71,42 +71,52 @@ class SmallEdges {
     const Ints last_y = ints((1 << (grid.cell_height_bits + kStepBits)) + last);
     for (std::size_t k = 0; k < Corners; ++k) {
       const EdgeFunction edge = edge_from(primitives.outline, k, primitives.clockwise);
-      const Ints offset = hn::ShiftRight<kSubpixelsPerStepBits>(
-          edge.bias - edge.a * primitives.outline.x[k] - edge.b * primitives.outline.y[k]);
+      const Ints limit = hn::Not(hn::ShiftRight<kSubpixelsPerStepBits>(
+          edge.bias - edge.a * primitives.outline.x[k] - edge.b * primitives.outline.y[k]));
       const Ints most_inside =
           pair(select(edge.a > ints(0), last_x, first), select(edge.b > ints(0), last_y, first));
       slopes_[k].set(pair(edge.a, edge.b));
-      offsets_[k].set(offset);
-      best_offsets_[k] = offset + dot_pairs(slopes_[k].get(), most_inside);
+      limits_[k].set(limit);
+      cell_limits_[k] = limit - dot_pairs(slopes_[k].get(), most_inside);
     }
   }
 
-  /// The lanes whose primitive certainly covers no sample of that lane's cell.
-  HWY_INLINE Mask miss(Ints cells) const {
-    Ints outside = ints(0);
+  /// False only for the lanes whose primitive covers no sample of that lane's cell.
+  HWY_INLINE Mask may_cover(Ints cells) const {
+    Mask inside = dot_pairs(slopes_[0].get(), cells) > cell_limits_[0];
+    for (std::size_t k = 1; k < Corners; ++k) {
+      inside = hn::And(inside, dot_pairs(slopes_[k].get(), cells) > cell_limits_[k]);
+    }
+    return inside;
+  }
+
+  /// One primitive's edges, in all lanes.
+  struct One {
+    std::array<Ints, Corners> slopes, limits;
+
+    HWY_INLINE Mask cover(Ints samples) const {
+      Mask inside = dot_pairs(slopes[0], samples) > limits[0];
+      for (std::size_t k = 1; k < Corners; ++k) {
+        inside = hn::And(inside, dot_pairs(slopes[k], samples) > limits[k]);
+      }
+      return inside;
+    }
+  };
+  HWY_INLINE One operator[](int lane) const {
+    One one;
     for (std::size_t k = 0; k < Corners; ++k) {
-      outside = outside | (dot_pairs(slopes_[k].get(), cells) + best_offsets_[k]);
+      one.slopes[k] = ints(slopes_[k][lane]);
+      one.limits[k] = ints(limits_[k][lane]);
     }
-    return outside < ints(0);
+    return one;
   }
 
-  /// The samples that one primitive covers.
-  HWY_INLINE Mask cover(int lane, Ints samples) const {
-    Ints outside = ints(0);
-    for (std::size_t k = 0; k < Corners; ++k) {
-      outside = outside | (dot_pairs(ints(slopes_[k][lane]), samples) + ints(offsets_[k][lane]));
-    }
-    return outside > ints(-1);
-  }
-
-  static HWY_INLINE Floats depth(const DepthPlane& plane, Ints samples) {
-    return plane.at(to_floats(samples & ints(0xFFFF)), to_floats(top_bits<16>(samples)));
-  }
+  static constexpr bool kIsLevel = false;
 
  private:
   std::array<Lanes<std::int32_t>, Corners> slopes_;
-  std::array<Lanes<std::int32_t>, Corners> offsets_;
-  std::array<Ints, Corners> best_offsets_;  ///< At the corner of a cell that is most inside.
+  std::array<Lanes<std::int32_t>, Corners> limits_;
+  std::array<Ints, Corners> cell_limits_;  ///< For the corner of a cell that is most inside.
 };
 
 /// The same for squares, whose edges are just bounds on x and y.
@@ -118,16 +128,19 @@ class SquareEdges {
     last_.set(pair(step_from(x[2]) - ints(1), step_from(y[2]) - ints(1)));
   }
 
-  static HWY_INLINE Mask miss(Ints /*cells*/) { return no_lanes(); }
+  static HWY_INLINE Mask may_cover(Ints /*cells*/) { return all_lanes(); }
 
-  HWY_INLINE Mask cover(int lane, Ints samples) const {
-    const Ints signs = ints(static_cast<std::int32_t>(0x80008000));
-    return (((samples - ints(first_[lane])) | (ints(last_[lane]) - samples)) & signs) == ints(0);
-  }
+  struct One {
+    Ints first, last;
 
-  static HWY_INLINE Floats depth(const DepthPlane& plane, Ints /*samples*/) {
-    return plane.nearest;
-  }
+    HWY_INLINE Mask cover(Ints samples) const {
+      const Ints signs = ints(static_cast<std::int32_t>(0x80008000));
+      return (((samples - first) | (last - samples)) & signs) == ints(0);
+    }
+  };
+  HWY_INLINE One operator[](int lane) const { return {ints(first_[lane]), ints(last_[lane])}; }
+
+  static constexpr bool kIsLevel = true;  ///< Each has one depth all over.
 
  private:
   /// The first step in the tile at or after a coordinate.
@@ -166,14 +179,45 @@ HWY_INLINE std::size_t plan_visits(const PixelBox& box, const Edges& edges, Mask
 
   std::size_t count = 0;
   for (Ints cell = pair(left, top); any(walking);) {
-    // Two steps, since CompressStore is microcoded on some processors.
-    const Mask touched = hn::AndNot(edges.miss(cell), walking);
-    store(hn::Compress(cell | hn::Iota(kInts, 0), touched), visits + count);
-    count += hn::CountTrue(kInts, touched);
+    const Mask touched = hn::And(edges.may_cover(cell), walking);
+    store(compress(cell | hn::Iota(kInts, 0), touched), visits + count);
+    count += count_lanes(touched);
     walking = hn::And(walking, cell < last_cell);
     cell = cell + select((cell & ints(0xFFFF)) == right, to_next_row, ints(cell_width));
   }
   return count;
+}
+
+/// Calls `put(offset, samples)` for each vector of the visited cells. Returns whether any passed.
+template <class Edges, class Target, class Put>
+HWY_INLINE bool visit_cells(std::span<const Visit> visits, const Edges& edges,
+                            const DepthSources& sources, const SampleGrid& grid,
+                            const Target& target, const Put& put) {
+  std::array<Ints, kCellParts> in_cell;
+  for (int part = 0; part < kCellParts; ++part) {
+    in_cell[part] = pair(load(&grid.x[part * kLanes]), load(&grid.y[part * kLanes]));
+  }
+  const int column_shift = kStepBits + grid.cell_width_bits;
+  const int row_shift = 16 + kStepBits + grid.cell_height_bits;
+
+  Mask passed = no_lanes();
+  for (const Visit& visit : visits) {
+    const int lane = visit & kVisitLane;
+    const int column = (visit & 0xFFFF) >> column_shift;
+    const int row = visit >> row_shift;
+    open_block(target.tile, target.visibility, block_of(column, row));
+    const Ints corner = hn::AndNot(ints(kVisitLane), ints(visit));
+    const auto outline = edges[lane];
+    const DepthPlane plane = plane_of(sources[lane]);
+    const Ints records = ints(sources.record[lane]);
+    for (int part = 0; part < kCellParts; ++part) {
+      const Floats depth = Edges::kIsLevel ? plane.nearest : plane.in_cell(grid, column, row, part);
+      passed = hn::Or(passed, put(cell_offset(column, row) + part * kLanes,
+                                  Samples{outline.cover(corner + in_cell[part]), depth, records,
+                                          sources.record[lane]}));
+    }
+  }
+  return any(passed);
 }
 
 /// Returns whether any sample passed the depth test.
@@ -181,32 +225,22 @@ template <class Shapes, class Target>
 HWY_INLINE bool cover_small(const Shapes& primitives, Mask lanes, const DepthSources& sources,
                             const SampleGrid& grid, const Target target) {
   const auto edges = small_edges(primitives, grid);
-  std::array<Visit, (kSmallCells + 1) * kLanes> visits;
-  const std::size_t count = plan_visits(primitives.box, edges, lanes, grid, visits.data());
-
-  std::array<Ints, kCellSamples / kLanes> in_cell;
-  for (std::size_t part = 0; part < in_cell.size(); ++part) {
-    in_cell[part] = pair(load(&grid.x[part * kLanes]), load(&grid.y[part * kLanes]));
+  std::array<Visit, (kSmallCells + 1) * kLanes> planned;
+  const std::span visits(planned.data(),
+                         plan_visits(primitives.box, edges, lanes, grid, planned.data()));
+  bool passed = false;
+  if constexpr (Target::kHides) {
+    // Ties in depth are rare, so they get a second round and the first has no branch for them.
+    Mask tied = no_lanes();
+    passed = visit_cells(visits, edges, sources, grid, target,
+                         [&](int offset, const Samples& samples)
+                             HWY_ATTR { return target.put_nearer(offset, samples, tied); });
+    if (HWY_LIKELY(!any(tied))) return passed;
   }
-  const int column_shift = kStepBits + grid.cell_width_bits;
-  const int row_shift = 16 + kStepBits + grid.cell_height_bits;
-
-  Mask passed = no_lanes();
-  for (const Visit visit : std::span(visits.data(), count)) {
-    const int lane = visit & kVisitLane;
-    const int column = (visit & 0xFFFF) >> column_shift;
-    const int row = visit >> row_shift;
-    open_block(target.tile, target.visibility, block_of(column, row));
-    const int offset = cell_offset(column, row);
-    const DepthPlane plane = plane_of(sources[lane]);
-    for (std::size_t part = 0; part < in_cell.size(); ++part) {
-      const Ints at = ints(visit - lane) + in_cell[part];
-      const Samples samples{edges.cover(lane, at), edges.depth(plane, at),
-                            ints(sources.record[lane]), sources.record[lane]};
-      passed = hn::Or(passed, target.put(offset + static_cast<int>(part) * kLanes, samples));
-    }
-  }
-  return any(passed);
+  passed |= visit_cells(visits, edges, sources, grid, target,
+                        [&](int offset, const Samples& samples)
+                            HWY_ATTR { return target.put(offset, samples); });
+  return passed;
 }
 
 }  // namespace pinhole::HWY_NAMESPACE

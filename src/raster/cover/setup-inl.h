@@ -14,6 +14,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
 
+/// The vectors that a cell's samples take.
+constexpr int kCellParts = kCellSamples / kLanes;
+
 /// The corners of triangles or convex quadrilaterals, in subpixels from the tile's corner.
 template <std::size_t Corners>
 struct Outline {
@@ -126,6 +129,10 @@ struct DepthPlane {
   HWY_INLINE Floats at(Floats sample_x, Floats sample_y) const {
     return hn::Min(depth + (slopes.per_x * (sample_x - x) + slopes.per_y * (sample_y - y)),
                    nearest);
+  }
+  HWY_INLINE Floats in_cell(const SampleGrid& grid, int column, int row, int part) const {
+    return at(load(&grid.x_in_column[column][part * kLanes]),
+              load(&grid.y_in_row[row][part * kLanes]));
   }
 };
 
