@@ -11,8 +11,10 @@ namespace {
 constexpr std::size_t kLongestCompared = 80;
 constexpr std::size_t kMostListed = 48;
 
-/// Insertions, deletions, replacements and swaps of neighbours.
-std::size_t edit_distance(const std::string& a, const std::string& b) {
+/// Insertions, deletions, replacements and swaps of neighbours, in any letter case.
+std::size_t edit_distance(std::string_view first, std::string_view second) {
+  const std::string a = lower_case(first.substr(0, kLongestCompared));
+  const std::string b = lower_case(second.substr(0, kLongestCompared));
   std::vector<std::vector<std::size_t>> cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
   for (std::size_t i = 0; i <= a.size(); ++i) {
     for (std::size_t j = 0; j <= b.size(); ++j) {
@@ -32,20 +34,18 @@ std::size_t edit_distance(const std::string& a, const std::string& b) {
 
 bool is_slip(std::string_view wrong, std::string_view name) {
   constexpr std::size_t kLongEnoughForTwo = 6;
-  return edit_distance(lower_case(wrong.substr(0, kLongestCompared)),
-                       lower_case(name.substr(0, kLongestCompared))) <=
-         (wrong.size() >= kLongEnoughForTwo ? 2 : 1);
+  return edit_distance(wrong, name) <= (wrong.size() >= kLongEnoughForTwo ? 2 : 1);
 }
 
 }  // namespace
 
 std::optional<std::string_view> nearest_name(std::string_view wrong,
                                              std::span<const std::string_view> valid) {
-  const std::string typed = lower_case(wrong.substr(0, kLongestCompared));
+  const std::size_t length = std::min(wrong.size(), kLongestCompared);
   std::optional<std::string_view> nearest;
-  std::size_t least = (typed.size() + 4) / 3 + (typed.size() > 2 ? 1 : 0);
+  std::size_t least = (length + 4) / 3 + (length > 2 ? 1 : 0);
   for (const std::string_view name : valid) {
-    const std::size_t distance = edit_distance(typed, lower_case(name.substr(0, kLongestCompared)));
+    const std::size_t distance = edit_distance(wrong, name);
     if (distance < std::min(least, name.size())) {
       least = distance;
       nearest = name;

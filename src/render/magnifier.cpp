@@ -52,10 +52,10 @@ MeshData true_edges(const Frame& frame, const Crop& crop) {
     CentreLines lines =
         centre_lines(list, list.draws[draw], sides, frame.states[draw].clip_from_mesh);
     std::erase_if(lines.pieces, [&](const CentreLines::Piece& piece) {
-      return !svg::ScreenBox::round(std::array{piece.from, piece.to}).meets(box);
+      return !svg::ScreenBox::around(std::array{piece.from, piece.to}).meets(box);
     });
     const svg::LineParts parts = svg::divide_lines(lines, sides, draw, occluders);
-    for (const CentreLines* part : {&parts.clear, &parts.veiled}) {
+    for (const CentreLines* part : {&parts.bare, &parts.veiled}) {
       for (const CentreLines::Piece& piece : part->pieces) {
         add_line(piece.from, piece.to, crop, edges);
       }

@@ -51,7 +51,7 @@ ShellCommand accept_command(const Pair& pair, const DiffRequest& request) {
   if (!pair.is_in_folders) {
     return pair.has_both() ? with_words(request.command, {"--update"}) : ShellCommand();
   }
-  if (pair.files[1].empty()) return {"rm", "--", pair.files[0].string()};
+  if (pair.files[kActual].empty()) return {"rm", "--", pair.files[kGolden].string()};
   const std::string glob = as_literal_glob(pair.name);
   return with_words(request.command,
                     {"--update", "--only", glob.starts_with('-') ? '\\' + glob : glob});
@@ -61,7 +61,7 @@ ShellCommand accept_all_command(const std::vector<Pair>& pairs, const Report& re
                                 const DiffRequest& request) {
   for (std::size_t index = 0; index < pairs.size(); ++index) {
     const bool can_be_updated =
-        pairs[index].kind == PairKind::images && !pairs[index].files[1].empty();
+        pairs[index].kind == PairKind::images && !pairs[index].files[kActual].empty();
     if (report.findings[index].failed() && !can_be_updated) return {};
   }
   ShellCommand command = with_words(request.command, {"--update"});
@@ -88,7 +88,7 @@ Finding compare_pair(const Pair& pair, const PairOptions& options, const DiffReq
   Finding finding = judge.finish();
   if (!pair.has_both()) {
     finding.message =
-        "only in " + (pair.files[1].empty() ? request.golden : request.actual).string();
+        "only in " + (pair.files[kActual].empty() ? request.golden : request.actual).string();
   }
   finding.accept = accept_command(pair, request);
   return finding;
@@ -96,9 +96,10 @@ Finding compare_pair(const Pair& pair, const PairOptions& options, const DiffReq
 
 /// A golden that cannot be read is replaced like any other, but a fault in the comparing stands.
 bool should_update(const Pair& pair, const Finding& finding) {
-  if (!finding.failed() || pair.kind != PairKind::images || pair.files[1].empty()) return false;
+  if (!finding.failed() || pair.kind != PairKind::images || pair.files[kActual].empty())
+    return false;
   return finding.verdict != Verdict::error ||
-         (!pair.files[0].empty() && is_bad_image(pair.files[0]));
+         (!pair.files[kGolden].empty() && is_bad_image(pair.files[kGolden]));
 }
 
 Finding settle_pair(const Pair& pair, const DiffRequest& request, const RunOptions& run) {
@@ -107,7 +108,7 @@ Finding settle_pair(const Pair& pair, const DiffRequest& request, const RunOptio
   options.flip_y = options.flip_y && pair.kind == PairKind::images;
   Finding finding = compare_pair(pair, options, request, run);
   if (request.update && should_update(pair, finding)) {
-    update_golden_image(golden, pair.files[1], options);
+    update_golden_image(golden, pair.files[kActual], options);
     finding.updated = true;
     if (finding.verdict == Verdict::missing) finding.message = "the golden is new";
   }
@@ -127,17 +128,18 @@ void point_out_renames(const std::vector<Pair>& pairs, std::vector<Finding>& fin
   Sides<std::vector<std::size_t>> alone;
   for (std::size_t index = 0; index < pairs.size(); ++index) {
     if (findings[index].verdict == Verdict::missing) {
-      alone[pairs[index].files[0].empty() ? 1 : 0].push_back(index);
+      alone[pairs[index].files[kGolden].empty() ? kActual : kGolden].push_back(index);
     }
   }
-  if (alone[0].empty() || alone[1].empty()) return;
+  if (alone[kGolden].empty() || alone[kActual].empty()) return;
   const auto hash_of = [](const fs::path& file) {
     return std::hash<std::string_view>()(as_text(read_file(file, kMaxImageFileBytes)));
   };
   std::multimap<std::size_t, std::size_t> goldens;
-  for (const std::size_t index : alone[0]) goldens.emplace(hash_of(pairs[index].files[0]), index);
-  for (const std::size_t index : alone[1]) {
-    const auto found = goldens.find(hash_of(pairs[index].files[1]));
+  for (const std::size_t index : alone[kGolden])
+    goldens.emplace(hash_of(pairs[index].files[kGolden]), index);
+  for (const std::size_t index : alone[kActual]) {
+    const auto found = goldens.find(hash_of(pairs[index].files[kActual]));
     if (found == goldens.end()) continue;
     findings[index].renamed_from = pairs[found->second].name;
     findings[found->second].changes.push_back("renamed to " + pairs[index].name);

@@ -22,23 +22,17 @@ struct Input {
 Input read_side(const Pair& pair, std::size_t side, const PairOptions& options,
                 const DiffRequest& request, const RunOptions& run) {
   Job job{pair.files[side], pair.name, options.view};
-  if (pair.is_in_folders) job.options.allow.push_back(side == 0 ? request.golden : request.actual);
+  if (pair.is_in_folders)
+    job.options.allow.push_back(side == kGolden ? request.golden : request.actual);
   Scene scene = read_input(job, run);
   return {std::move(job), std::move(scene)};
 }
 
-/// With the options applied. `view` is a model's view or a scene's variant.
-Scene shown(const Input& input, PairKind kind, const std::string& view) {
-  return naming(input.job.label(), [&] {
-    Scene scene = input.scene;
-    if (kind == PairKind::models) {
-      show_model(scene, input.job.options, view);
-    } else {
-      if (!view.empty()) scene = with_variant(std::move(scene), view);
-      apply_options(scene, input.job.options);
-    }
-    return scene;
-  });
+/// `view` is a model's view or a scene's variant.
+Scene shown(const Input& input, const std::string& view) {
+  Job job = input.job;
+  job.view = view;
+  return scene_for(input.scene, job, {});
 }
 
 std::int64_t frames_of(const PreparedScene& scene) {
@@ -47,17 +41,17 @@ std::int64_t frames_of(const PreparedScene& scene) {
                           : std::llround(std::ceil(kWatchedSeconds * scene.fps()));
 }
 
-void compare_view(const Sides<Input>& inputs, PairKind kind, const std::string& view,
-                  const RunOptions& run, PictureJudge& judge) {
-  const Sides<Scene> scenes{shown(inputs[0], kind, view), shown(inputs[1], kind, view)};
-  const Sides<const Scene*> framed{&scenes[0], &scenes[1]};
+void compare_view(const Sides<Input>& inputs, const std::string& view, const RunOptions& run,
+                  PictureJudge& judge) {
+  const Sides<Scene> scenes{shown(inputs[kGolden], view), shown(inputs[kActual], view)};
+  const Sides<const Scene*> framed{&scenes[kGolden], &scenes[kActual]};
   const auto prepared = [&](std::size_t side) {
     const Job& job = inputs[side].job;
     return LoadedJob{job, naming(job.label(), [&] { return PreparedScene(scenes[side], framed); })};
   };
-  const Sides<LoadedJob> jobs{prepared(0), prepared(1)};
-  const PreparedScene& golden = jobs[0].scene;
-  const PreparedScene& actual = jobs[1].scene;
+  const Sides<LoadedJob> jobs{prepared(kGolden), prepared(kActual)};
+  const PreparedScene& golden = jobs[kGolden].scene;
+  const PreparedScene& actual = jobs[kActual].scene;
   const std::string prefix = view.empty() ? "" : view + ": ";
   const std::int64_t common = std::min(frames_of(golden), frames_of(actual));
   if (frames_of(golden) != frames_of(actual)) {
@@ -72,7 +66,7 @@ void compare_view(const Sides<Input>& inputs, PairKind kind, const std::string& 
   if (common > 1 && !actual.duration()) {
     note(run, fmt::format("{} moves but has no duration, so its first {:g} seconds are compared; "
                           "--duration chooses another span",
-                          jobs[1].job.label(), kWatchedSeconds));
+                          jobs[kActual].job.label(), kWatchedSeconds));
   }
 
   Sides<Painter> painters{Painter(run), Painter(run)};
@@ -87,7 +81,8 @@ void compare_view(const Sides<Input>& inputs, PairKind kind, const std::string& 
       }
     }
     const std::string label = common == 1 ? view : fmt::format("{}frame {}", prefix, frame);
-    if (!judge.compare(painters[0].image(), painters[1].image(), label)) differing.push_back(frame);
+    if (!judge.compare(painters[kGolden].image(), painters[kActual].image(), label))
+      differing.push_back(frame);
   }
   if (differing.empty() || (common == 1 && view.empty())) return;
   judge.add_change(common == 1 ? view + " differs" : prefix + differing_frames(differing));
@@ -111,9 +106,10 @@ void compare_surveys(const Sides<Input>& inputs, const PairOptions& options, con
     records[side] =
         naming(input.job.label(), [&] { return record_of_model(input.scene, input.job.options); });
   }
-  judge.adopt(judge_survey(inputs[0].job.name, sheets[0].image, records[0], sheets[1], records[1],
-                           {options.compare, options.bounds_tolerance}),
-              sheets[0].image, sheets[1].image);
+  judge.adopt(
+      judge_survey(inputs[kGolden].job.name, sheets[kGolden].image, records[kGolden],
+                   sheets[kActual], records[kActual], {options.compare, options.bounds_tolerance}),
+      sheets[kGolden].image, sheets[kActual].image);
 }
 
 /// The scene itself, as "", and the variants that both have.
@@ -123,9 +119,9 @@ std::vector<std::string> common_variants(const Sides<Input>& inputs, PictureJudg
     for (const SceneVariant& variant : inputs[side].scene.variants) {
       if (std::ranges::count(inputs[1 - side].scene.variants, variant.name, &SceneVariant::name) ==
           0) {
-        judge.add_change(
-            fmt::format("variant {} is {}", in_quotes(variant.name), side == 0 ? "gone" : "new"));
-      } else if (side == 0) {
+        judge.add_change(fmt::format("variant {} is {}", in_quotes(variant.name),
+                                     side == kGolden ? "gone" : "new"));
+      } else if (side == kGolden) {
         common.push_back(variant.name);
       }
     }
@@ -138,7 +134,7 @@ std::vector<std::string> common_variants(const Sides<Input>& inputs, PictureJudg
 void compare_drawn_pair(const Pair& pair, const PairOptions& options, const DiffRequest& request,
                         const RunOptions& run, PictureJudge& judge) {
   if (!pair.has_both()) {
-    const std::size_t side = pair.files[0].empty() ? 1 : 0;
+    const std::size_t side = pair.files[kGolden].empty() ? kActual : kGolden;
     Input input = read_side(pair, side, options, request, run);
     if (pair.kind == PairKind::models) {
       return judge.show_alone(survey_of(input, nullptr, run).image, side);
@@ -148,13 +144,13 @@ void compare_drawn_pair(const Pair& pair, const PairOptions& options, const Diff
     painter.paint(loaded, loaded.scene.at_time(0));
     return judge.show_alone(painter.image(), side);
   }
-  const Sides<Input> inputs{read_side(pair, 0, options, request, run),
-                            read_side(pair, 1, options, request, run)};
+  const Sides<Input> inputs{read_side(pair, kGolden, options, request, run),
+                            read_side(pair, kActual, options, request, run)};
   std::vector<std::string> views = options.view.model.views;
   if (pair.kind == PairKind::scenes) views = common_variants(inputs, judge);
   if (views.empty() && options.view.turntable) views = {""};
   if (views.empty()) return compare_surveys(inputs, options, run, judge);
-  for (const std::string& view : views) compare_view(inputs, pair.kind, view, run, judge);
+  for (const std::string& view : views) compare_view(inputs, view, run, judge);
 }
 
 }  // namespace pinhole

@@ -59,9 +59,10 @@ Pair pair_of_files(const DiffRequest& request) {
   for (fs::path& file : pair.files) {
     if (file == "/dev/null") file.clear();
   }
-  if (request.update && is_absent(request.golden)) pair.files[0].clear();
-  if (pair.files[1].empty()) pair.name = request.golden.string();
-  if (pair.files[0].empty() && pair.files[1].empty()) fail("there is nothing to compare");
+  if (request.update && is_absent(request.golden)) pair.files[kGolden].clear();
+  if (pair.files[kActual].empty()) pair.name = request.golden.string();
+  if (pair.files[kGolden].empty() && pair.files[kActual].empty())
+    fail("there is nothing to compare");
 
   const auto kind_of = [](const fs::path& file) {
     return kind_by_name(file).value_or(PairKind::images);

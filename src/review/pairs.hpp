@@ -12,6 +12,8 @@ namespace pinhole {
 /// Of anything: the golden one, then the actual one.
 template <class T>
 using Sides = std::array<T, 2>;
+inline constexpr std::size_t kGolden = 0;
+inline constexpr std::size_t kActual = 1;
 
 enum class PairKind : std::uint8_t { images, models, scenes };
 
@@ -22,7 +24,7 @@ struct Pair {
   std::filesystem::path output = {};        ///< For the difference image.
   bool is_in_folders = false;
 
-  bool has_both() const { return !files[0].empty() && !files[1].empty(); }
+  bool has_both() const { return !files[kGolden].empty() && !files[kActual].empty(); }
 };
 
 /// The two files, or the files of the two folders by name. Throws Error if there are none.

@@ -15,7 +15,7 @@ struct ScreenBox {
   glm::dvec3 min{std::numeric_limits<double>::infinity()};
   glm::dvec3 max{-std::numeric_limits<double>::infinity()};
 
-  static ScreenBox round(std::span<const glm::dvec3> points, double margin = 0) {
+  static ScreenBox around(std::span<const glm::dvec3> points, double margin = 0) {
     ScreenBox box;
     for (const glm::dvec3& point : points) box.add({point, point});
     return {box.min - glm::dvec3(margin, margin, 0), box.max + glm::dvec3(margin, margin, 0)};
@@ -45,8 +45,8 @@ class BoxTree {
   BoxTree() = default;
   explicit BoxTree(std::span<const ScreenBox> boxes);
 
-  /// Calls `visit(index)` until it returns false, for at least each box that `is_wanted`. That must
-  /// also hold for any box round such a one. Nearer boxes tend to come first.
+  /// Calls `visit(index)`, until it returns false, for each box that `is_wanted` and for some
+  /// others, mostly from near to far. A box that holds a wanted one must be wanted too.
   template <class IsWanted, class Visit>
   void search(const IsWanted& is_wanted, const Visit& visit) const {
     for (std::size_t at = 0; at < nodes_.size();) {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "pipeline/screen_layer.hpp"
-#include "svg/marks.hpp"
+#include "svg/elements.hpp"
 
 namespace pinhole::svg {
 namespace {

@@ -6,9 +6,9 @@
 #include <limits>
 #include <optional>
 
+#include "svg/elements.hpp"
 #include "svg/fills.hpp"
 #include "svg/line_parts.hpp"
-#include "svg/marks.hpp"
 #include "svg/markup.hpp"
 
 namespace pinhole::svg {
@@ -36,7 +36,7 @@ void write_raised(CentreLines lines, const Stroke& stroke, std::uint32_t draw,
   for (CentreLines::Head& head : lines.heads) head.depth = kOverEverything;
   const LineParts parts = divide_lines(lines, stroke, draw, occluders);
   write_stroke(parts.veiled, stroke, out);
-  write_stroke(parts.clear, stroke, out);
+  write_stroke(parts.bare, stroke, out);
 }
 
 class DrawsWriter {
@@ -163,31 +163,32 @@ class DrawsWriter {
   void write_by_depth(bool hides_seams) {
     const Occluders occluders(frame_, faces_);
     Layer veiled;
-    Layer clear;
+    Layer bare;
     std::string hidden_lines;
     for (std::uint32_t index = 0; index < list_.draws.size(); ++index) {
       const Draw& draw = list_.draws[index];
       if (draw.stroke && !is_over_everything(draw, *draw.stroke)) {
         const Stroke& stroke = *draw.stroke;
         LineParts parts = divide_lines(lines_of(draw, stroke), stroke, index, occluders);
-        write_hidden_lines(index, parts.clear, occluders, hidden_lines);
+        write_hidden_lines(index, parts.bare, occluders, hidden_lines);
         veiled.strokes.push_back({&stroke, std::move(parts.veiled)});
-        clear.strokes.push_back({&stroke, std::move(parts.clear)});
+        bare.strokes.push_back({&stroke, std::move(parts.bare)});
       }
       if (draw.depth_test == DepthTest::always) continue;
       visit_points(draw, [&](StyledPoint point) {
         point.point.depth += frame_.states[index].point_lift;
         const glm::dvec3 at(point.point.position, point.point.depth);
-        const Occluders::Cover cover = occluders.cover(at, at, index);
-        if (cover.hidden.is_whole()) return;
-        if (cover.veiled.is_whole()) point.point.color = occluders.dimmed(point.point.color, at);
-        (cover.veiled.is_whole() ? veiled : clear).points.push_back(point);
+        const Occluders::Occlusion occlusion = occluders.occlusion(at, at, index);
+        if (occlusion.hidden.is_whole()) return;
+        if (occlusion.veiled.is_whole())
+          point.point.color = occluders.dimmed(point.point.color, at);
+        (occlusion.veiled.is_whole() ? veiled : bare).points.push_back(point);
       });
     }
     write_opaque_fills(faces_, occluders, hides_seams, out_);
     write_layer(veiled);
     write_translucent_fills(faces_, occluders, out_);
-    write_layer(clear);
+    write_layer(bare);
     out_ += hidden_lines;
     write_what_ignores_depth(occluders);
   }

@@ -86,9 +86,9 @@ class FaceCollector {
     double along = 1 + std::max({range.r, range.g, range.b, range.a}) / double{kLevelsPerPart};
     if (std::ranges::all_of(corners_, [](const ClipPoint<float>& at) { return at.w > 0; })) {
       const Size size = frame_.list->size;
-      const ScreenBox box = ScreenBox::round(std::array{screen_point(corners_[0], size),
-                                                        screen_point(corners_[1], size),
-                                                        screen_point(corners_[2], size)});
+      const ScreenBox box = ScreenBox::around(std::array{screen_point(corners_[0], size),
+                                                         screen_point(corners_[1], size),
+                                                         screen_point(corners_[2], size)});
       const glm::dvec3 extent = box.max - box.min;
       along = std::min(along, 1 + std::max(extent.x, extent.y) / kLeastPartPixels);
     }
@@ -128,7 +128,7 @@ class FaceCollector {
     for (const ClippedTriangle& part : clipped_) {
       std::array<glm::dvec3, 3> at{};
       for (std::size_t k = 0; k < at.size(); ++k) at[k] = screen_point(part.corners[k], size);
-      if (!ScreenBox::round(at).meets({{0, 0, 0}, {size.width, size.height, 0}})) continue;
+      if (!ScreenBox::around(at).meets({{0, 0, 0}, {size.width, size.height, 0}})) continue;
       const glm::dvec3 normal = glm::cross(at[1] - at[0], at[2] - at[0]);
       if (normal.z == 0) continue;
       if (normal.z < 0) std::swap(at[1], at[2]);

@@ -74,23 +74,23 @@ Stretch running_along(const Piece& piece, const Piece& other) {
 
 LineParts divide_lines(const CentreLines& lines, const Stroke& stroke, std::uint32_t draw,
                        const Occluders& occluders) {
-  std::vector<Occluders::Cover> covers(lines.pieces.size());
-  parallel_ranges(covers.size(), 1024, [&](std::size_t begin, std::size_t end) {
+  std::vector<Occluders::Occlusion> occlusions(lines.pieces.size());
+  parallel_ranges(occlusions.size(), 1024, [&](std::size_t begin, std::size_t end) {
     for (std::size_t k = begin; k < end; ++k) {
-      covers[k] = occluders.cover(lines.pieces[k].from, lines.pieces[k].to, draw);
+      occlusions[k] = occluders.occlusion(lines.pieces[k].from, lines.pieces[k].to, draw);
     }
   });
 
   LineParts parts;
-  for (std::size_t k = 0; k < covers.size(); ++k) {
+  for (std::size_t k = 0; k < occlusions.size(); ++k) {
     const Piece& piece = lines.pieces[k];
     // A line stops short of a face that hides it, by as much as its cap reaches on.
     const double cap = stroke.cap == Cap::butt ? 0 : stroke.width / 2 / length_of(piece);
     Stretches lost;
-    for (const Stretch& hidden : covers[k].hidden.parts()) {
+    for (const Stretch& hidden : occlusions[k].hidden.parts()) {
       add_part(piece, hidden, parts.hidden.pieces);
       const bool is_sliver = (hidden.end - hidden.begin) * length_of(piece) < kLeastLength;
-      if (is_sliver && !covers[k].hidden.is_whole()) continue;
+      if (is_sliver && !occlusions[k].hidden.is_whole()) continue;
       lost.add({std::max(hidden.begin - cap, 0.0), std::min(hidden.end + cap, 1.0)});
     }
     const auto add_rest = [&](const Stretches& other, CentreLines& to) {
@@ -99,8 +99,8 @@ LineParts divide_lines(const CentreLines& lines, const Stroke& stroke, std::uint
       const Stretches rest = neither.rest();
       for (const Stretch& stretch : rest.parts()) add_part(piece, stretch, to.pieces);
     };
-    add_rest(covers[k].veiled, parts.clear);
-    if (!covers[k].veiled.parts().empty()) add_rest(covers[k].veiled.rest(), parts.veiled);
+    add_rest(occlusions[k].veiled, parts.bare);
+    if (!occlusions[k].veiled.parts().empty()) add_rest(occlusions[k].veiled.rest(), parts.veiled);
   }
   for (Piece& piece : parts.veiled.pieces) {
     piece.color = occluders.dimmed(piece.color, (piece.from + piece.to) / 2.0);
@@ -110,11 +110,9 @@ LineParts divide_lines(const CentreLines& lines, const Stroke& stroke, std::uint
     const glm::dvec3 middle(head.corners[0] + back,
                             head.depth + glm::dot(head.depth_per_pixel, back));
     head.color = occluders.dimmed(head.color, middle);
-    const auto [hidden, veiled] = occluders.cover(middle, middle, draw);
-    (hidden.is_whole()   ? parts.hidden
-     : veiled.is_whole() ? parts.veiled
-                         : parts.clear)
-        .heads.push_back(head);
+    const auto [hidden, veiled] = occluders.occlusion(middle, middle, draw);
+    CentreLines& shown = veiled.is_whole() ? parts.veiled : parts.bare;
+    (hidden.is_whole() ? parts.hidden : shown).heads.push_back(head);
   }
   return parts;
 }
@@ -125,7 +123,7 @@ void drop_doubled_lines(CentreLines& hidden, const CentreLines& visible) {
   std::vector<ScreenBox> boxes;
   boxes.reserve(all.size());
   for (const Piece& piece : all) {
-    boxes.push_back(ScreenBox::round(std::array{piece.from, piece.to}, kLeastLength));
+    boxes.push_back(ScreenBox::around(std::array{piece.from, piece.to}, kLeastLength));
   }
   const BoxTree tree(boxes);
   hidden.pieces.clear();
@@ -159,7 +157,7 @@ std::vector<CentreLines> overpasses(std::span<const StrokedLines> strokes) {
   for (const auto& [owner, piece] : pieces) {
     // Half a pixel more takes in the smoothed edge.
     const double radius = strokes[owner].stroke->width / 2 + 0.5;
-    boxes.push_back(ScreenBox::round(std::array{piece->from, piece->to}, radius));
+    boxes.push_back(ScreenBox::around(std::array{piece->from, piece->to}, radius));
   }
   const BoxTree tree(boxes);
   for (std::size_t k = 0; k < pieces.size(); ++k) {

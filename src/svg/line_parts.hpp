@@ -10,9 +10,9 @@ namespace pinhole::svg {
 
 /// A stroke, by what lies in front of each part of it.
 struct LineParts {
-  CentreLines clear;
-  CentreLines veiled;
-  CentreLines hidden;
+  CentreLines bare;    ///< Nothing.
+  CentreLines veiled;  ///< Only translucent faces.
+  CentreLines hidden;  ///< An opaque face.
 };
 
 LineParts divide_lines(const CentreLines& lines, const Stroke& stroke, std::uint32_t draw,

@@ -36,7 +36,7 @@ Occluders::Occluders(const Frame& frame, std::span<const Face> faces)
   std::vector<ScreenBox> boxes;
   boxes.reserve(faces.size());
   for (const Face& face : faces) {
-    boxes.push_back(ScreenBox::round(face.corners, kOverhang));
+    boxes.push_back(ScreenBox::around(face.corners, kOverhang));
     boxes.back().max.z += rounding_of(boxes.back().max.z);
     if (ignores_depth(face)) boxes.back().max.z = kNearest;
   }
@@ -52,9 +52,10 @@ bool Occluders::wins_tie(std::uint32_t draw, std::uint32_t other_draw, bool is_l
          is_later;
 }
 
-Occluders::Cover Occluders::cover(glm::dvec3 from, glm::dvec3 to, std::uint32_t draw) const {
-  Cover cover;
-  const ScreenBox box = ScreenBox::round(std::array{from, to});
+Occluders::Occlusion Occluders::occlusion(glm::dvec3 from, glm::dvec3 to,
+                                          std::uint32_t draw) const {
+  Occlusion occlusion;
+  const ScreenBox box = ScreenBox::around(std::array{from, to});
   const auto may_cover = [&](const ScreenBox& other) {
     return other.max.z >= box.min.z && other.meets(box) && other.meets_line(from, to, 0);
   };
@@ -80,10 +81,10 @@ Occluders::Cover Occluders::cover(glm::dvec3 from, glm::dvec3 to, std::uint32_t 
     }
     if (ignores_depth(face) && (face.draw > draw || !face.is_opaque())) margin = -kNearest;
     behind.keep_positive(face.depth_at(from) - margin - from.z, face.depth_at(to) - margin - to.z);
-    (face.is_opaque() ? cover.hidden : cover.veiled).add(behind);
-    return !cover.hidden.is_whole();
+    (face.is_opaque() ? occlusion.hidden : occlusion.veiled).add(behind);
+    return !occlusion.hidden.is_whole();
   });
-  return cover;
+  return occlusion;
 }
 
 Rgba8 Occluders::dimmed(Rgba8 color, glm::dvec3 point) const {
@@ -108,7 +109,7 @@ std::vector<Cutter> Occluders::in_front_of(
     std::uint32_t face, std::size_t most, const std::function<bool(std::uint32_t)>& matters) const {
   std::vector<Cutter> cutters;
   const Face& back = faces_[face];
-  const ScreenBox box = ScreenBox::round(back.corners);
+  const ScreenBox box = ScreenBox::around(back.corners);
   const double sunk = sinking(*frame_, back);
   const Polygon polygon = polygon_of(back);
   const auto may_cover = [&](const ScreenBox& other) {
@@ -121,8 +122,7 @@ std::vector<Cutter> Occluders::in_front_of(
         rounding_of(back.corners[0].z) + kOverhang * (steepness(front) + steepness(back));
     const double margin = wins_tie(front.draw, back.draw, index > face) ? noise : -noise;
     double lead = margin + sunk - sinking(*frame_, front);
-    // A face that ignores depth covers opaque ones before it, and a translucent one covers all
-    // others.
+    // A face that ignores depth covers the opaque ones before it, or if translucent, all others.
     const auto rank = [&](const Face& one, std::uint32_t at) {
       return std::pair(ignores_depth(one) && !one.is_opaque(), at);
     };

@@ -15,12 +15,12 @@ class Occluders {
   /// The faces are in the scene's order, and outlive this.
   Occluders(const Frame& frame, std::span<const Face> faces);
 
-  struct Cover {
+  struct Occlusion {
     Stretches hidden;  ///< Behind an opaque face.
     Stretches veiled;  ///< Behind a translucent one.
   };
   /// Of a segment of a draw's stroke, or of one of its points if both ends are the same.
-  Cover cover(glm::dvec3 from, glm::dvec3 to, std::uint32_t draw) const;
+  Occlusion occlusion(glm::dvec3 from, glm::dvec3 to, std::uint32_t draw) const;
 
   /// What lies behind translucent faces of the embedded picture is painted over it, but fainter.
   Rgba8 dimmed(Rgba8 color, glm::dvec3 point) const;

@@ -16,7 +16,7 @@ constexpr double kLeastArea = 1e-4;
 
 /// Quick, and never wrongly false.
 bool may_overlap(const Cutter& cutter, const Polygon& polygon) {
-  return box_round(polygon).meets(cutter.box) &&
+  return box_around(polygon).meets(cutter.box) &&
          std::ranges::all_of(cutter.sides, [&](const HalfPlane& side) {
            return std::ranges::any_of(polygon, [&](glm::dvec2 at) { return side.at(at) > 0; });
          });
@@ -54,7 +54,7 @@ std::vector<GridSide> unshared_sides(std::span<const Polygon> polygons) {
 
 }  // namespace
 
-ScreenBox box_round(std::span<const glm::dvec2> corners) {
+ScreenBox box_around(std::span<const glm::dvec2> corners) {
   ScreenBox box;
   for (const glm::dvec2 corner : corners) box.add({{corner, 0}, {corner, 0}});
   return box;
@@ -84,7 +84,7 @@ std::pair<Polygon, Polygon> split(const Polygon& polygon, const HalfPlane& plane
 }
 
 Cutter::Cutter(const Face& face, const HalfPlane& limit)
-    : sides{limit}, box(ScreenBox::round(face.corners)) {
+    : sides{limit}, box(ScreenBox::around(face.corners)) {
   for (std::size_t k = 0; k < 3; ++k) {
     const glm::dvec2 way = face.corners[(k + 1) % 3] - face.corners[k];
     sides[k + 1] = {face.corners[k], {-way.y, way.x}, 0};

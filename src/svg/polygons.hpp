@@ -28,7 +28,7 @@ struct HalfPlane {
   double at(glm::dvec2 point) const { return at_origin + glm::dot(gradient, point - origin); }
 };
 
-ScreenBox box_round(std::span<const glm::dvec2> corners);
+ScreenBox box_around(std::span<const glm::dvec2> corners);
 /// More than rounding leaves.
 bool has_area(const Polygon& polygon);
 /// The parts inside and outside.

@@ -74,7 +74,7 @@ void tuck_under_neighbours(std::span<Fill> fills) {
     if (fills[fill].color.a != 255) continue;
     for (const Polygon& polygon : fills[fill].polygons) {
       polygons.push_back(&polygon);
-      boxes.push_back(box_round(polygon));
+      boxes.push_back(box_around(polygon));
       boxes.back().min.z = boxes.back().max.z = static_cast<double>(fill);
     }
   }
@@ -83,7 +83,7 @@ void tuck_under_neighbours(std::span<Fill> fills) {
   std::vector<std::vector<Polygon>> strips(fills.size());
   const auto tuck_side = [&](std::size_t fill, glm::dvec2 from, glm::dvec2 to) {
     const std::array<glm::dvec3, 2> side{{{from, fill}, {to, fill}}};
-    const ScreenBox box = ScreenBox::round(side, kOnTheLine);
+    const ScreenBox box = ScreenBox::around(side, kOnTheLine);
     const auto may_border = [&](const ScreenBox& other) {
       return other.max.z > box.max.z && other.meets(box) &&
              other.meets_line(side[0], side[1], kOnTheLine);

@@ -12,6 +12,7 @@
 #include "base/text.hpp"
 #include "io/models/vertex_selection.hpp"
 #include "model/model.hpp"
+#include "pinhole/box.hpp"
 
 namespace pinhole {
 namespace {
@@ -29,87 +30,82 @@ glm::dvec3 position_of(const ModelPart& part, std::size_t vertex) {
 }
 
 /// Some of a cloud's points, which stand for all of them.
-struct Sample {
+struct Excerpt {
   std::vector<glm::dvec3> points;
   std::size_t total = 0;
 };
 
 /// One point from each run of them, at a place that varies: scans come in rows, and even steps
 /// could pick a single column.
-Sample sample_of(const Model& model) {
+Excerpt excerpt_of(const Model& model) {
   constexpr std::size_t kMostPoints = 16384;
-  Sample sample;
-  for (const ModelPart& part : model.parts) sample.total += part.mesh->data().positions.size();
-  const std::size_t run = sample.total / kMostPoints + 1;
+  Excerpt excerpt;
+  for (const ModelPart& part : model.parts) excerpt.total += part.mesh->data().positions.size();
+  const std::size_t run = excerpt.total / kMostPoints + 1;
   std::uint64_t random = 1;
   std::size_t next = 0;
   std::size_t before = 0;
   for (const ModelPart& part : model.parts) {
     const std::size_t end = before + part.mesh->data().positions.size();
     while (next < end) {
-      sample.points.push_back(position_of(part, next - before));
+      excerpt.points.push_back(position_of(part, next - before));
       random = random * 6364136223846793005 + 1442695040888963407;
-      next = sample.points.size() * run + (random >> 33) % run;
+      next = excerpt.points.size() * run + (random >> 33) % run;
     }
     before = end;
   }
-  return sample;
+  return excerpt;
 }
 
-struct Core {
-  glm::dvec3 low;
-  glm::dvec3 high;
-
-  double size() const { return largest(high - low); }
-  double distance_to(const glm::dvec3& point) const {
-    return largest(glm::max(low - point, point - high));
-  }
-};
+double distance_to(const Box& box, const glm::dvec3& point) {
+  return largest(glm::max(box.min - point, point - box.max));
+}
 
 /// The box that leaves 2% of the points beyond each of its sides.
-Core core_of(std::vector<glm::dvec3> points) {
+Box core_of(std::vector<glm::dvec3> points) {
   const std::ptrdiff_t spare = std::ssize(points) / 50;
-  Core core{};
+  Box core;
   for (int axis = 0; axis < 3; ++axis) {
     const auto at = [&](std::ptrdiff_t rank) {
       std::ranges::nth_element(points, points.begin() + rank, {},
                                [&](const glm::dvec3& point) { return point[axis]; });
       return points[rank][axis];
     };
-    core.low[axis] = at(spare);
-    core.high[axis] = at(std::ssize(points) - 1 - spare);
+    core.min[axis] = at(spare);
+    core.max[axis] = at(std::ssize(points) - 1 - spare);
   }
   return core;
 }
 
 /// How far from the core the cloud reaches before a gap as wide as the core, if there is one. A
 /// thin mast has no such gap, however long it is.
-std::optional<double> reach_before_strays(const Model& model, const Core& core) {
-  if (!(core.size() > 0)) return {};
-  double reach = core.size() / 4;
+std::optional<double> reach_before_strays(const Model& model, const Box& core) {
+  const double core_size = largest(core.extent());
+  if (!(core_size > 0)) return {};
+  double reach = core_size / 4;
   std::vector<double> distances;
   for (const ModelPart& part : model.parts) {
     for (std::size_t k = 0; k < part.mesh->data().positions.size(); ++k) {
-      const double distance = core.distance_to(position_of(part, k));
+      const double distance = distance_to(core, position_of(part, k));
       if (distance > reach) distances.push_back(distance);
     }
   }
   std::ranges::sort(distances);
   for (const double distance : distances) {
-    if (distance - reach > core.size()) return reach;
+    if (distance - reach > core_size) return reach;
     reach = distance;
   }
   return {};
 }
 
 /// Returns how many points it took out.
-std::size_t keep_within(Model& model, const Core& core, double reach) {
+std::size_t keep_within(Model& model, const Box& core, double reach) {
   std::size_t strays = 0;
   for (ModelPart& part : model.parts) {
     const MeshData& mesh = part.mesh->data();
     Buffer<VertexIndex> kept;
     for (VertexIndex k = 0; k < mesh.positions.size(); ++k) {
-      if (core.distance_to(position_of(part, k)) <= reach) kept.push_back(k);
+      if (distance_to(core, position_of(part, k)) <= reach) kept.push_back(k);
     }
     if (kept.size() == mesh.positions.size()) continue;
     strays += mesh.positions.size() - kept.size();
@@ -123,10 +119,10 @@ std::size_t keep_within(Model& model, const Core& core, double reach) {
 
 /// The side of the square that a point has to itself, if the cloud lies on a surface: there a disc
 /// that reaches a point's k-th neighbour holds k such squares.
-double spacing_of(const Sample& sample) {
+double spacing_of(const Excerpt& excerpt) {
   constexpr std::size_t kNeighbour = 6;
   constexpr std::size_t kProbes = 63;
-  const std::vector<glm::dvec3>& points = sample.points;
+  const std::vector<glm::dvec3>& points = excerpt.points;
   std::array<double, kProbes> squared_radii{};
   std::vector<double> squares(points.size());
   for (std::size_t probe = 0; probe < kProbes; ++probe) {
@@ -137,22 +133,18 @@ double spacing_of(const Sample& sample) {
     squared_radii[probe] = squares[kNeighbour];
   }
   std::ranges::sort(squared_radii);
-  const double share = static_cast<double>(points.size()) / static_cast<double>(sample.total);
+  const double share = static_cast<double>(points.size()) / static_cast<double>(excerpt.total);
   return std::sqrt(std::numbers::pi * squared_radii[kProbes / 2] / kNeighbour * share);
 }
 
 /// In pixels. Squares twice as wide as the spacing cover 98% of a surface that they are strewn on.
-double point_size(const Sample& sample, const Scene& scene) {
+double point_size(const Excerpt& excerpt, const Scene& scene) {
   constexpr double kSmallest = 2;
-  glm::dvec3 low = sample.points.front();
-  glm::dvec3 high = low;
-  for (const glm::dvec3& point : sample.points) {
-    low = glm::min(low, point);
-    high = glm::max(high, point);
-  }
+  Box bounds;
+  for (const glm::dvec3& point : excerpt.points) bounds.add(point);
   const double side = std::min(scene.size.width, scene.size.height);
   const double size =
-      2 * spacing_of(sample) * side * scene.camera.zoom.plain() / largest(high - low);
+      2 * spacing_of(excerpt) * side * scene.camera.zoom.plain() / largest(bounds.extent());
   const double widest = std::max(side / 20, kSmallest);
   return size < widest ? std::max(size, kSmallest) : widest;
 }
@@ -170,12 +162,12 @@ void show_point_cloud(Scene& scene) {
   Object& object = scene.objects.front();
   ModelPtr& model = std::get<ModelPtr>(object.shape);
   if (!is_point_cloud(*model)) return;
-  Sample sample = sample_of(*model);
-  if (sample.total < kFewestForAShape) {
+  Excerpt excerpt = excerpt_of(*model);
+  if (excerpt.total < kFewestForAShape) {
     object.points = PointStyle{.size = kDotSize, .shape = PointShape::round};
     return;
   }
-  const Core core = core_of(sample.points);
+  const Box core = core_of(excerpt.points);
   if (const auto reach = object.clip ? std::nullopt : reach_before_strays(*model, core)) {
     Model near = *model;
     const std::size_t strays = keep_within(near, core, *reach);
@@ -183,10 +175,10 @@ void show_point_cloud(Scene& scene) {
                                          near.files.empty() ? object.name : near.files[0].string(),
                                          counted(strays, "point")));
     model = std::make_shared<Model>(std::move(near));
-    sample = sample_of(*model);
+    excerpt = excerpt_of(*model);
   }
 
-  PointStyle points{.size = point_size(sample, scene), .shaded = true};
+  PointStyle points{.size = point_size(excerpt, scene), .shaded = true};
   const bool has_color = std::ranges::any_of(model->parts, [](const ModelPart& part) {
     return part.mesh->has_colors() ||
            (part.material != nullptr && part.material->color.value_or(kWhite) != kWhite);

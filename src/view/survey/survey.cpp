@@ -10,9 +10,9 @@
 #include "scene/camera/extents.hpp"
 #include "scene/camera/projections.hpp"
 #include "scene/prepared_scene.hpp"
-#include "view/survey/inspection.hpp"
 #include "view/survey/layout.hpp"
 #include "view/survey/moments.hpp"
+#include "view/survey/revealing_views.hpp"
 
 namespace pinhole {
 namespace {
@@ -25,8 +25,7 @@ struct Side {
   Direction direction;
 };
 
-/// Each is a little off its axis: seen square on, a pocket's floor looks just like the face round
-/// it.
+/// Each is a little off its axis: square on, a pocket's floor looks just like the face around it.
 constexpr std::array<Side, 6> kSides{{{"front", {-12, 9}},
                                       {"right", {78, 9}},
                                       {"top", {0, 78}},
@@ -108,7 +107,7 @@ class Surveyor {
     const double share = std::sqrt(kMostFullPanels / std::max<double>(further, kMostFullPanels));
     const Scene smaller =
         share < 1 ? shown_small(std::max(16, static_cast<int>(side * share))) : small;
-    const std::array blocks{inspections(small), variants_and_cameras(smaller),
+    const std::array blocks{normals_and_inside(small), variants_and_cameras(smaller),
                             clip_moments(smaller, moments)};
     SurveySheet sheet = lay_out_survey(default_view, sides, blocks, options_.scale);
     sheet.is_blank = is_blank;
@@ -162,7 +161,7 @@ class Surveyor {
     return image;
   }
 
-  Cells inspections(Scene scene) {
+  Cells normals_and_inside(Scene scene) {
     scene.camera.type = Camera::Type::orthographic;
     const DrawList above = list_of(seen_from(scene, kFromAbove), both_);
     DrawList list = above;

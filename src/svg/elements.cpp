@@ -1,4 +1,4 @@
-#include "svg/marks.hpp"
+#include "svg/elements.hpp"
 
 #include <fmt/core.h>
 

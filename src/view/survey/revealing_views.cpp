@@ -1,4 +1,4 @@
-#include "view/survey/inspection.hpp"
+#include "view/survey/revealing_views.hpp"
 
 #include <algorithm>
 #include <glm/matrix.hpp>
