@@ -27,6 +27,7 @@ struct Camera {
     Number fy = 1;
     Number cx = 0;
     Number cy = 0;
+    bool orthographic = false;  ///< Its rays are parallel, and fx and fy are pixels a unit.
   };
   struct Direction {
     double azimuth = 0;
@@ -131,6 +132,8 @@ struct Scene {
   /// What loading found: every file read, and what was wrong but could be done without.
   std::vector<std::filesystem::path> files = {};
   std::vector<std::string> warnings = {};
+  /// What models hold that is not used, though they are drawn whole: their lights, for one.
+  std::vector<std::string> notes = {};
 };
 
 /// Changes one of the scene's params to a number or an expression, as `-D` does. Throws Error,

@@ -15,6 +15,7 @@ Scene read_input(const Job& job, const RunOptions& run) {
                     ? naming(job.label(), [&] { return parse_scene(*job.piped_text, {}, options); })
                     : load_scene(job.input, options);
   for (const std::string& warning : scene.warnings) warn(run, warning);
+  for (const std::string& message : scene.notes) note(run, message);
   return scene;
 }
 

@@ -77,6 +77,7 @@ struct Model {
   std::vector<std::string> variants = {};  ///< The names of KHR_materials_variants.
   ModelFixtures fixtures = {};             ///< At rest.
   std::vector<ModelTrial> trials = {};
+  std::vector<std::string> notes = {};  ///< See `Scene::notes`.
 };
 
 }  // namespace pinhole

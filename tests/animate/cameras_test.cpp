@@ -28,6 +28,9 @@ TEST_CASE("cameras that were written give the same frames when read") {
       pinhole diff a b
     }
     round_trip spin.json --fps 5
+    sed 's/"params"/"camera": {"type": "orthographic", "azimuth": "50 * t"}, &/' spin.json > flat.json
+    round_trip flat.json --fps 3
+    grep -q '"camera_model": "ORTHOPHOTO"' c/t.json
     round_trip "$SOURCE/scenes/bracket.obj" --turntable --fps 1 --size 40x30
     grep -q '"file_path": "../a/0003.png"' c/t.json)");
 }
@@ -37,16 +40,18 @@ TEST_CASE("a seeded camera comes back from the matrices that it gives, and from 
   for (int trial = 0; trial < 50; ++trial) {
     const auto any = [&](double low, double high) -> double { return random.real(low, high); };
     const glm::dmat4 moved = glm::translate(glm::dmat4(1), {any(-9, 9), any(-9, 9), any(-9, 9)});
-    const PosedCamera posed{{64, 48},
-                            {any(20, 200), any(20, 200)},
-                            {any(0, 64), any(0, 48)},
-                            glm::rotate(moved, any(0, 6), glm::dvec3(any(-1, 1), any(-1, 1), 0.1))};
+    PosedCamera posed{{64, 48},
+                      {any(20, 200), any(20, 200)},
+                      {any(0, 64), any(0, 48)},
+                      glm::rotate(moved, any(0, 6), glm::dvec3(any(-1, 1), any(-1, 1), 0.1))};
+    posed.orthographic = trial % 2 == 1;
     DrawList list;
     PreparedScene({.size = posed.size, .camera = posed.camera(), .objects = {{.shape = "cube"}}})
         .evaluate({}, list);
     const std::array found{posed_camera_of(list.view, list.size)};
     const PosedCamera back = parse_cameras(cameras_json(found), {1, 1}).front();
     CHECK(back.size == posed.size);
+    CHECK(back.orthographic == posed.orthographic);
     CHECK(glm::distance(back.focal, posed.focal) + glm::distance(back.center, posed.center) < 1e-8);
     for (int column = 0; column < 4; ++column) {
       CHECK(glm::distance(back.world_from_camera[column], posed.world_from_camera[column]) < 1e-9);
@@ -78,6 +83,14 @@ TEST_CASE("each frame has its own size and intrinsics, in nerfstudio's pixel coo
   studio.sh("pinhole animate s.json --cameras t.json --scale 2 -o twice");
   CHECK(holds_square("twice/0001.png", {60, 40}, {6, 14}, {26, 24}));
 
+  // Under parallel rays the focal lengths are the pixels that a unit takes.
+  studio.write(
+      "flat.json", R"({"camera_model": "ORTHOPHOTO", "fl_x": 5, "fl_y": 3, "cx": 2, "cy": 12,
+    "frames": [{)" + kPose +
+                       "}]}");
+  studio.sh("pinhole animate s.json --cameras flat.json --strict -o flat");
+  CHECK(holds_square("flat/0000.png", {16, 16}, {2, 9}, {7, 12}));
+
   CHECK(studio.sh("echo >> t.json; pinhole animate s.json --cameras t.json -o f --resume") ==
         "f/####.png: 2 frames written, 0 up to date\n");
   studio.refuses("pinhole animate s.json --cameras t.json -o a.apng", "frame 1 has another size");
@@ -92,6 +105,7 @@ TEST_CASE("a camera that cannot be drawn or written is refused with its frame") 
            {R"("k1": 0.1, )" + kPose, "frame 1: frames[1].k1: distortion"},
            {R"("distortion_params": [0, 0, 1e-3], )" + kPose, "distortion_params[2]"},
            {R"("camera_model": "OPENCV_FISHEYE", )" + kPose, "OPENCV_FISHEYE"},
+           {R"("camera_model": "ORTHOPHOTO", "camera_angle_x": 1, )" + kPose, "pixels a unit"},
            {R"("camera_angle_x": 40, )" + kPose, "radians"},
            {R"("w": 9, )" + kPose, "frame 1: give both"},
            {R"("transform_matrix": [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 4, 1]])",
@@ -102,10 +116,10 @@ TEST_CASE("a camera that cannot be drawn or written is refused with its frame") 
                  fmt::format(R"({{"fl_x": 30, "frames": [{{{}}}, {{{}}}]}})", kPose, members));
     studio.refuses("pinhole animate spin.json --cameras t.json", words);
   }
-  studio.refuses(
-      "pinhole animate $SOURCE/scenes/bracket.obj --turntable --orthographic --write-cameras "
-      "w.json",
-      "frame 0: the camera has no perspective");
+  studio.write("t.json", R"({"camera": {"type": "matrix", "projection": [{"shear": [1, 0]}]},
+    "objects": [{"mesh": "cube"}]})");
+  studio.refuses("pinhole animate t.json --duration 1 --write-cameras w.json",
+                 "frame 0: the camera's projection is skewed");
   CHECK(studio.files(".") == "spin.json t.json");
 }
 

@@ -60,7 +60,7 @@ TEST_CASE("AMF: what is not drawn is named") {
     return load("a.amf", amf_of(volume() + volume(contents)));
   };
   const Model modified = load_with("<metadata type='slic3r.modifier'>1</metadata>");
-  CHECK((warns(modified, "modifier") && corners_of(modified.parts) == unit_triangle()));
+  CHECK((notes(modified, "modifier") && corners_of(modified.parts) == unit_triangle()));
   CHECK(warns(load_with("<color><r>x*2</r><g>0</g><b>0</b></color>"), "formulas"));
   CHECK(warns(load_with(replaced(kTriangle, "<v1>", "<texmap/><v1>")), "textures"));
 }

@@ -25,6 +25,29 @@ TEST_CASE("Assimp's log is passed on, but for what leaves the picture right") {
   CHECK(references.warnings() == std::vector<std::string>{"Assimp: LWO2: Something  new"});
 }
 
+TEST_CASE("FBX: keys for materials and visibility are named, in text and in binary files") {
+  using namespace std::string_view_literals;
+  References references;
+  name_what_assimp_skips(as_bytes("\"AnimCurveNode::T\" \"AnimCurveNode::DiffuseColor\" "
+                                  "S\31\0\0\0Visibility\0\1AnimCurveNode"sv),
+                         ".fbx", references);
+  CHECK(references.notes() == std::vector<std::string>{"its keys for 'DiffuseColor' are not played",
+                                                       "its keys for 'Visibility' are not played"});
+}
+
+TEST_CASE("FBX: a blend shape that is on at rest warns, unless a clip drives it") {
+  const auto is_named = [](const std::string& text) {
+    References references;
+    name_what_assimp_skips(as_bytes(text), ".fbx", references);
+    return !references.warnings().empty();
+  };
+  CHECK(is_named("DeformPercent: 40\r\n"));
+  CHECK(!is_named("DeformPercent: 0\r\n"));
+  CHECK(!is_named("DeformPercent: 40\n\"AnimCurveNode::DeformPercent\""));
+  CHECK(is_named("\15DeformPercentD" + bytes_of<double>({100})));
+  CHECK(!is_named("\15DeformPercentD" + bytes_of<double>({0})));
+}
+
 #ifdef PINHOLE_ASSIMP
 
 TEST_CASE("Assimp: a file that it cannot read is refused") {
@@ -68,6 +91,24 @@ constexpr const char* kNode = R"(<node id="n"><translate sid="move">5 0 0</trans
 <instance_geometry url="#g"><bind_material><technique_common><instance_material symbol="s" target="#m">
 <bind_vertex_input semantic="c" input_semantic="TEXCOORD" input_set="1"/></instance_material>
 </technique_common></bind_material></instance_geometry></node>)";
+
+TEST_CASE("COLLADA: its lights get a note that --strict passes, and a material's animation warns") {
+  const TemporaryFolder folder;
+  folder.write(
+      "lit.dae",
+      collada_of(
+          kBlueLambert, kNode + std::string("<node><instance_light url='#l'/></node>"),
+          "<library_lights><light id='l'><technique_common><point><color>1 1 1</color></point>"
+          "</technique_common></light></library_lights>"));
+  const Outcome outcome = run(folder, "pinhole render lit.dae --size 8x8 --strict");
+  CHECK(outcome.status == 0);
+  CHECK(outcome.err == "lit.dae: drawn without its own 1 light\n");
+  CHECK(warns(
+      load("a.dae", collada_of(kBlueLambert, kNode,
+                               "<library_animations><animation><channel source='#s' "
+                               "target='e/common/diffuse'/></animation></library_animations>")),
+      "the animation of materials is not played"));
+}
 
 TEST_CASE("COLLADA: a transform and a colour, in UTF-8 or UTF-16") {
   const std::string text = collada_of(kBlueLambert, kNode);

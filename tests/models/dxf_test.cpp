@@ -67,7 +67,7 @@ TEST_CASE("DXF: entities that are not drawn are named, with their number") {
   CHECK(warns(load("a.dxf", dxf_of(kFace + others)),
               "not drawn: 1 '3DSOLID', 1 'LINE in paper space', 2 'TEXT'"));
   check_refused("a.dxf", dxf_of(others), "3DSOLID");
-  CHECK(warns(load("a.dxf", dxf_of("0 CIRCLE 40 1 ")), "straight lines: 1 'CIRCLE'"));
+  CHECK(notes(load("a.dxf", dxf_of("0 CIRCLE 40 1 ")), "straight lines: 1 'CIRCLE'"));
 }
 
 TEST_CASE("DXF: colours come from the entity, its layer or its INSERT; hidden layers stay hidden") {

@@ -48,6 +48,10 @@ inline bool warns(const Model& model, std::string_view part) {
                              [&](const auto& text) { return contains(text, part); });
 }
 
+inline bool notes(const Model& model, std::string_view part) {
+  return std::ranges::any_of(model.notes, [&](const auto& text) { return contains(text, part); });
+}
+
 inline const MeshData& only_mesh(const Model& model) {
   REQUIRE(model.parts.size() == 1);
   return model.parts.front().mesh->data();

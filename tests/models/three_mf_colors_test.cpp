@@ -124,7 +124,7 @@ TEST_CASE("3MF: PrusaSlicer's volumes and extruders") {
 <volume firstid="2" lastid="2"><metadata key="modifier" value="1"/></volume>
 <volume firstid="3" lastid="4"><metadata key="extruder" value="1"/></volume></object></config>)"}});
   CHECK(colors_of(model) == Colors{kGreen, kRed, kBlue});
-  CHECK((warns(model, "negative volume 'hole' is left out") && warns(model, "modifier")));
+  CHECK((warns(model, "negative volume 'hole' is left out") && notes(model, "modifier")));
 }
 
 TEST_CASE("3MF: Bambu Studio's and Orca's parts and filaments") {
@@ -142,7 +142,7 @@ TEST_CASE("3MF: Bambu Studio's and Orca's parts and filaments") {
 <part id="1" subtype="normal_part"><metadata key="extruder" value="3"/></part>
 <part id="1" subtype="negative_part"/></object><plate/></config>)"}});
   CHECK(colors_of(model) == Colors{kGreen, kBlue});
-  CHECK((warns(model, "negative volume") && warns(model, "support blocker")));
+  CHECK((warns(model, "negative volume") && notes(model, "support blocker")));
 }
 
 TEST_CASE("3MF: Cura's special meshes and materials") {
@@ -165,7 +165,21 @@ TEST_CASE("3MF: Cura's special meshes and materials") {
                  "[metadata]\nposition = 1\n[containers]\n4 = pla_blue_s5_AA_0.4\n"},
                 {"Cura/b.extruder.cfg", "[metadata]\nposition = 0\n[containers]\n3 = pla\n"}});
   CHECK(colors_of(model) == Colors{kRed, kBlue});
-  CHECK(warns(model, "modifier"));
+  CHECK(notes(model, "modifier"));
+}
+
+TEST_CASE("3MF: a change of colour by height warns, and a pause does not") {
+  const auto changes = [](const char* name, const char* xml) {
+    return warns(load_3mf(model_xml(object_xml(1, mesh_xml())), {{name, xml}}), "by height");
+  };
+  const char* const bambu = "Metadata/custom_gcode_per_layer.xml";
+  CHECK(changes(bambu, "<a><plate><layer top_z='4' type='2' extruder='2'/></plate></a>"));
+  CHECK(!changes(bambu, "<a><plate><layer top_z='4' type='1' extruder='2'/></plate></a>"));
+  CHECK(changes("Metadata/Prusa_Slicer_custom_gcode_per_print_z.xml",
+                "<a><code print_z='4' type='0' color='#FF0000'/></a>"));
+  const char* const ranges = "Metadata/Prusa_Slicer_layer_config_ranges.xml";
+  CHECK(changes(ranges, "<a><range><option opt_key='extruder'>2</option></range></a>"));
+  CHECK(!changes(ranges, "<a><range><option opt_key='extruder'>0</option></range></a>"));
 }
 
 Model painted(std::string_view code) {

@@ -81,18 +81,20 @@ void refuse_distortion(Json value) {
 }
 
 void refuse_other_lenses(const Lens& lens) {
-  static constexpr auto kPinholes =
+  static constexpr auto kDrawable =
       std::to_array<std::string_view>({"opencv", "full_opencv", "pinhole", "simple_pinhole",
-                                       "radial", "simple_radial", "perspective"});
+                                       "radial", "simple_radial", "perspective", "orthophoto"});
   if (const auto model = lens.find("camera_model");
-      model && std::ranges::count(kPinholes, lower_case(model->string())) == 0) {
-    model->fail("{} cannot be drawn; only a pinhole camera can", in_quotes(model->string()));
+      model && std::ranges::count(kDrawable, lower_case(model->string())) == 0) {
+    model->fail("{} cannot be drawn; only a pinhole or ORTHOPHOTO camera can",
+                in_quotes(model->string()));
   }
   for (std::size_t place = Lens::kFirstOtherLens; place < Lens::kKeys.size(); ++place) {
     const std::optional<Json> member = lens.find(Lens::kKeys[place]);
     if (!member) continue;
     if (place < Lens::kFirstDistortion) {
-      if (member->boolean()) member->fail("this lens cannot be drawn; only a pinhole camera can");
+      if (member->boolean())
+        member->fail("this lens cannot be drawn; only a pinhole or ORTHOPHOTO camera can");
     } else if (member->is(Type::array)) {
       for (const Json value : *member) refuse_distortion(value);
     } else {
@@ -169,6 +171,11 @@ PosedCamera read_frame(Json frame, const Lens& shared, Size size) {
   PosedCamera camera{size,
                      {focal_x.value_or(focal_y.value_or(1)), focal_y.value_or(focal_x.value_or(1))},
                      glm::dvec2(size.width, size.height) / 2.0};
+  const std::optional<Json> model = lens.find("camera_model");
+  camera.orthographic = model && lower_case(model->string()) == "orthophoto";
+  if (camera.orthographic && (!lens.find("fl_x") || !lens.find("fl_y"))) {
+    fail("an ORTHOPHOTO camera needs 'fl_x' and 'fl_y', in pixels a unit");
+  }
   if (const auto x = lens.find("cx")) {
     camera.center.x = number_within(*x, -kMostPixels, kMostPixels);
   }

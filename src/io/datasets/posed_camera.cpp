@@ -17,7 +17,7 @@ Camera PosedCamera::camera() const {
   opencv_from_world[3] = {-(glm::dmat3(opencv_from_world) * glm::dvec3(world_from_opencv[3])), 1};
   return {.type = Camera::Type::opencv,
           .view = {matrix(opencv_from_world)},
-          .intrinsics = {focal.x, focal.y, center.x - 0.5, center.y - 0.5}};
+          .intrinsics = {focal.x, focal.y, center.x - 0.5, center.y - 0.5, orthographic}};
 }
 
 PosedCamera PosedCamera::resized(Size other) const {
@@ -36,29 +36,46 @@ PosedCamera PosedCamera::resized(Size other) const {
 }
 
 // The rows that give clip x, y and w are K · [R | t]. Gram-Schmidt, from the last, takes K out.
+// Under a parallel projection w is constant, and the row of z tells which way is ahead.
 PosedCamera posed_camera_of(const View& view, Size size) {
   constexpr double kMostSkew = 1e-9;
   const glm::dmat4 rows = glm::transpose(view.clip_from_view * view.view_from_world);
-  const double scale = glm::length(glm::dvec3(rows[3]));
-  if (!(scale > 0)) fail("the camera has no perspective, which this format cannot hold");
-  const glm::dvec4 ahead = rows[3] / scale;
+  const bool is_parallel = glm::dvec3(rows[3]) == glm::dvec3(0);
+  const double scale = is_parallel ? rows[3].w : glm::length(glm::dvec3(rows[3]));
+  const glm::dvec4 origin = glm::inverse(view.view_from_world)[3];
+  // The row of a coordinate along `direction` that is 0 at the origin of view space.
+  const auto from_origin = [&](const glm::dvec3& direction) {
+    return glm::dvec4(direction, -glm::dot(direction, glm::dvec3(origin) / origin.w));
+  };
+  const glm::dvec4 ahead =
+      is_parallel ? from_origin(glm::normalize(glm::dvec3(rows[2]))) : rows[3] / scale;
+
   glm::dmat4 axes(1);  // The rows of camera_from_world.
   axes[2] = -ahead;
   glm::dvec2 focal;
   glm::dvec2 shift;
   for (int axis = 0; axis < 2; ++axis) {
     const glm::dvec4 row = rows[axis] / scale;
-    shift[axis] = glm::dot(glm::dvec3(row), glm::dvec3(ahead));
-    axes[axis] = row - shift[axis] * ahead;
+    if (is_parallel) {
+      axes[axis] = from_origin(row);
+      shift[axis] = row.w - axes[axis].w;
+    } else {
+      shift[axis] = glm::dot(glm::dvec3(row), glm::dvec3(ahead));
+      axes[axis] = row - shift[axis] * ahead;
+    }
     focal[axis] = glm::length(glm::dvec3(axes[axis]));
     axes[axis] /= focal[axis];
   }
-  if (!(std::abs(glm::dot(glm::dvec3(axes[0]), glm::dvec3(axes[1]))) <= kMostSkew)) {
-    fail("the camera's projection is skewed or flat, which this format cannot hold");
+  for (int axis = 0; axis < 3; ++axis) {
+    const double skew = glm::dot(glm::dvec3(axes[axis]), glm::dvec3(axes[(axis + 1) % 3]));
+    if (!(std::abs(skew) <= kMostSkew) || !std::isfinite(axes[axis].w)) {
+      fail("the camera's projection is skewed or flat, which this format cannot hold");
+    }
   }
 
   const glm::dvec2 half = glm::dvec2(size.width, size.height) / 2.0;
   PosedCamera camera{size, focal * half, half + shift * glm::dvec2(half.x, -half.y)};
+  camera.orthographic = is_parallel;
   const glm::dmat3 world_from_axes(axes);
   camera.world_from_camera = glm::dmat4(world_from_axes);
   camera.world_from_camera[3] = {-(world_from_axes * glm::dvec3(axes[0].w, axes[1].w, axes[2].w)),

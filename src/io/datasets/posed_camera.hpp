@@ -5,7 +5,7 @@
 
 namespace pinhole {
 
-/// The camera that sees what `view` does. Throws Error unless it is a perspective without skew.
+/// The camera that sees what `view` does. Throws Error if that is skewed or flat.
 PosedCamera posed_camera_of(const View& view, Size size);
 
 }  // namespace pinhole

@@ -122,6 +122,9 @@ Model load_model(const std::filesystem::path& path, const ModelAccess& access) {
     for (const std::string& warning : references.warnings()) {
       model.warnings.push_back(fmt::format("{}: {}", path.string(), warning));
     }
+    for (const std::string& note : references.notes()) {
+      model.notes.push_back(fmt::format("{}: {}", path.string(), note));
+    }
     return model;
   });
 }

@@ -33,10 +33,19 @@ void References::count_unpacked(std::uint64_t bytes) {
   }
 }
 
+static void add_once(std::vector<std::string>& messages, const std::string& message,
+                     const std::string& kind) {
+  constexpr std::size_t kMost = 100;
+  if (messages.size() > kMost || std::ranges::count(messages, message) > 0) return;
+  messages.push_back(messages.size() < kMost ? message : "more " + kind + " are left out");
+}
+
 void References::warn(const std::string& message) {
-  constexpr std::size_t kMostWarnings = 100;
-  if (warnings_.size() > kMostWarnings || std::ranges::count(warnings_, message) > 0) return;
-  warnings_.push_back(warnings_.size() < kMostWarnings ? message : "more warnings are left out");
+  add_once(warnings_, message, "warnings");
+}
+
+void References::note(const std::string& message) {
+  add_once(notes_, message, "notes");
 }
 
 void References::want_texture_file(TextureSlot slot, std::string_view name, const fs::path& base) {

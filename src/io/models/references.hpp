@@ -40,6 +40,8 @@ class References {
 
   /// A repeated warning is given once.
   void warn(const std::string& message);
+  /// Likewise for what is not used though the model is drawn whole, which `--strict` lets pass.
+  void note(const std::string& message);
 
   /// Asks for the image of a map that is otherwise set up.
   void want_texture_file(TextureSlot slot, std::string_view name,
@@ -52,6 +54,7 @@ class References {
 
   const std::vector<std::filesystem::path>& files() const { return files_; }
   const std::vector<std::string>& warnings() const { return warnings_; }
+  const std::vector<std::string>& notes() const { return notes_; }
 
  private:
   void list_file(const std::filesystem::path& path);
@@ -64,6 +67,7 @@ class References {
   std::vector<std::filesystem::path> files_;
   std::set<std::filesystem::path> listed_files_;
   std::vector<std::string> warnings_;
+  std::vector<std::string> notes_;
 };
 
 }  // namespace pinhole

@@ -188,7 +188,7 @@ void merge_names(Json json, Scene& scene, SceneParts& parts) {
 Scene scene_of_model(const fs::path& path, const LoadOptions& options) {
   const ModelPtr model =
       std::make_shared<Model>(load_model(path, {options.allowed_folders, options.reads_textures}));
-  Scene scene{.files = model->files, .warnings = model->warnings};
+  Scene scene{.files = model->files, .warnings = model->warnings, .notes = model->notes};
   scene.camera.up = {};
   scene.camera.up.at(static_cast<int>(model->up)) = 1;
   Object& object = scene.objects.emplace_back(Object{path.filename().string(), model});

@@ -35,6 +35,7 @@ ModelPtr SceneParts::model(Json name) {
     ModelPtr loaded = std::make_shared<Model>(load_model(path, access));
     scene_.files.insert(scene_.files.end(), loaded->files.begin(), loaded->files.end());
     scene_.warnings.insert(scene_.warnings.end(), loaded->warnings.begin(), loaded->warnings.end());
+    scene_.notes.insert(scene_.notes.end(), loaded->notes.begin(), loaded->notes.end());
     return loaded;
   });
 }

@@ -63,6 +63,7 @@ CompiledCamera::CompiledCamera(const Camera& camera, Compiler& compiler)
     : type_(camera.type),
       size_(compiler.vocabulary.size),
       depth_range_(camera.depth_range.value_or(Camera::DepthRange::zero_to_one)),
+      has_parallel_rays_(camera.intrinsics.orthographic),
       name_(camera.name),
       shares_scale_with_(camera.shares_scale_with) {
   const KeyPath place("camera");
@@ -235,8 +236,12 @@ void CompiledCamera::view_as_calibrated(Moment moment, const Framing& framing,
       (glm::dvec2(intrinsics_[2].at(moment), intrinsics_[3].at(moment)) + 0.5) * 2.0 / pixels - 1.0;
   glm::dmat4 off_center(1);
   off_center[3] = {center.x, -center.y, 0, 1};
+  const glm::dvec2 magnification = 2.0 * focal / pixels;
+  const ClipPlanes planes = planes_at(moment);
   list.view.clip_from_view =
-      off_center * fitted_perspective(2.0 * focal / pixels, planes_at(moment), list);
+      off_center * (has_parallel_rays_ ? fitted_orthographic(magnification / magnification.y,
+                                                             2 / magnification.y, planes, list)
+                                       : fitted_perspective(magnification, planes, list));
 }
 
 void CompiledCamera::view_from_model(Moment moment, const Framing& framing,

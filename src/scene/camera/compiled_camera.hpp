@@ -70,6 +70,7 @@ class CompiledCamera {
   CompiledTransform view_;
   Camera::DepthRange depth_range_;
   std::array<Formula, 4> intrinsics_;  ///< fx, fy, cx, cy
+  bool has_parallel_rays_;             ///< Of an `opencv` camera.
   std::string name_;
   std::size_t model_camera_ = 0;
   std::vector<Camera::Direction> shares_scale_with_;

@@ -23,6 +23,7 @@ struct Index : pugi::xml_tree_walker {
     if (name == "bind_vertex_input") bindings.push_back(node);
     if (name == "texture") textures.push_back(node);
     if (name == "spline" || name == "brep") skipped.push_back(node);
+    if (name == "channel") channels.push_back(node);
     return true;
   }
 
@@ -36,6 +37,7 @@ struct Index : pugi::xml_tree_walker {
   std::vector<XmlNode> bindings;
   std::vector<XmlNode> textures;
   std::vector<XmlNode> skipped;
+  std::vector<XmlNode> channels;
 };
 
 /// Assimp keeps a mesh's UV sets in the order of their numbers, without gaps.
@@ -74,6 +76,20 @@ void number_uv_sets(const Index& index) {
   }
 }
 
+/// Assimp plays only the channels that move nodes and shapes.
+void name_unplayed_channels(const Index& index, std::set<std::string>& log) {
+  for (const XmlNode channel : index.channels) {
+    const std::string_view target = attribute_of(channel, "target");
+    const auto owner = index.by_id.find(target.substr(0, target.find('/')));
+    const std::string_view kind = owner == index.by_id.end() ? "" : name_of(owner->second);
+    if (kind == "material" || kind == "effect") {
+      log.insert("Warn: the animation of materials is not played");
+    } else if (target.ends_with("/visibility") || target.ends_with("/hide_render")) {
+      log.insert("Warn: the animation of visibility is not played");
+    }
+  }
+}
+
 }  // namespace
 
 std::string plain_collada(std::span<const std::uint8_t> bytes, std::set<std::string>& log) {
@@ -87,6 +103,7 @@ std::string plain_collada(std::span<const std::uint8_t> bytes, std::set<std::str
     log.insert(fmt::format("Warn: the {} {} is not drawn", shape.name(),
                            in_quotes(attribute_of(shape.parent(), "id"))));
   }
+  name_unplayed_channels(index, log);
   number_uv_sets(index);
   std::ostringstream text;
   document.save(text, "", pugi::format_raw, pugi::encoding_utf8);

@@ -147,7 +147,9 @@ ImportedAnimation copy_animation(const aiAnimation& source) {
 }  // namespace
 
 ImportedScene copy_scene(const aiScene& scene) {
-  ImportedScene copy{.nodes = copy_nodes(scene.mRootNode)};
+  ImportedScene copy{.nodes = copy_nodes(scene.mRootNode),
+                     .lights = scene.mNumLights,
+                     .cameras = scene.mNumCameras};
   // Assimp draws the skeleton of a file without meshes, and flags that.
   if ((scene.mFlags & AI_SCENE_FLAGS_INCOMPLETE) != 0) return {};
   for (const aiMesh* const mesh : items(scene.mMeshes, scene.mNumMeshes)) {

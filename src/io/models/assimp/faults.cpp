@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "base/fail.hpp"
+#include "base/text.hpp"
 #include "io/models/package/values.hpp"
 #include "io/models/scalar.hpp"
 
@@ -78,6 +80,58 @@ bool lacks_md5_meshes(std::string_view text) {
          try_number(key[1]).value_or(0);
 }
 
+/// The name of each set of curves in an FBX file, which is that of the property that it drives.
+std::set<std::string_view> fbx_curve_names(std::string_view text) {
+  constexpr std::string_view kKind = "AnimCurveNode";
+  constexpr std::size_t kLongest = 64;
+  std::set<std::string_view> names;
+  for (std::size_t at = text.find(kKind); at != text.npos; at = text.find(kKind, at + 1)) {
+    const std::string_view after = text.substr(at + kKind.size(), kLongest);
+    std::string_view before = text.substr(0, at).substr(at - std::min(at, kLongest));
+    if (after.starts_with("::")) {
+      names.insert(after.substr(2, after.find('"') - 2));
+    } else if (before.ends_with(std::string_view("\0\1", 2))) {
+      // A binary file has the name first, after a length whose last byte is 0.
+      before.remove_suffix(2);
+      names.insert(before.substr(before.rfind('\0') + 1));
+    }
+  }
+  return names;
+}
+
+/// Whether any blend shape of an FBX file has a weight at rest.
+bool has_shape_at_rest(std::string_view text) {
+  constexpr std::string_view kKey = "DeformPercent";
+  for (std::size_t at = text.find(kKey); at != text.npos; at = text.find(kKey, at + 1)) {
+    const std::string_view after = text.substr(at + kKey.size(), 32);
+    // In a binary file the key has its length before it, and then D and a double.
+    if (at > 0 && text[at - 1] == std::ssize(kKey) && after.starts_with('D') && after.size() > 8) {
+      if (load_scalar<double>(&after[1]) != 0) return true;
+    } else if (after.starts_with(':')) {
+      const std::string_view value = after.substr(1, after.find_first_of("\r\n") - 1);
+      if (try_number(without_blanks(value)).value_or(0) != 0) return true;
+    }
+  }
+  return false;
+}
+
+void name_unused_fbx_values(std::string_view text, References& references) {
+  const std::set<std::string_view> curves = fbx_curve_names(text);
+  if (!curves.contains("DeformPercent") && has_shape_at_rest(text)) {
+    references.warn("blend shapes are drawn without the weights that they have at rest");
+  }
+  // Exporters bake curves for properties that never change, so these get no warning.
+  constexpr auto kShown = std::to_array<std::string_view>(
+      {"visib", "diffuse", "emiss", "specular", "shininess", "transparen", "opacity", "basecolor",
+       "base_color", "rough", "metal"});
+  for (const std::string_view name : curves) {
+    const std::string lower = lower_case(name);
+    if (std::ranges::any_of(kShown, [&](auto part) { return lower.find(part) != lower.npos; })) {
+      references.note(fmt::format("its keys for {} are not played", in_quotes(name)));
+    }
+  }
+}
+
 }  // namespace
 
 void check_is_whole(std::span<const std::uint8_t> bytes, std::string_view extension) {
@@ -107,6 +161,7 @@ void name_what_assimp_skips(std::span<const std::uint8_t> bytes, std::string_vie
   if (extension == ".fbx" && has("NurbsCurveVersion")) {
     references.warn("NURBS curves are not drawn");
   }
+  if (extension == ".fbx") name_unused_fbx_values(text, references);
   if (text.starts_with("FORM") && text.size() > 12) {
     // A list of polygons has its size, and then its type.
     for (std::size_t at = 0; (at = text.find("POLS", at + 1)) < text.size() - 12;) {

@@ -107,10 +107,13 @@ struct ImportedScene {
   std::vector<ImportedAnimation> animations;
   std::vector<std::string> log;  ///< Lines such as "Warn,  T0: cause".
   std::int32_t up_axis = 1;
-  std::string generator;  ///< The program that wrote the file.
+  std::string generator;      ///< The program that wrote the file.
+  std::uint32_t lights = 0;   ///< How many.
+  std::uint32_t cameras = 0;  ///< Likewise.
 
   auto fields() {
-    return std::tie(nodes, meshes, materials, images, animations, log, up_axis, generator);
+    return std::tie(nodes, meshes, materials, images, animations, log, up_axis, generator, lights,
+                    cameras);
   }
 };
 

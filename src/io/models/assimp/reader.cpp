@@ -57,10 +57,7 @@ MeshPtr mesh_of(const ImportedMesh& source, std::span<const std::uint32_t> uv_se
 class SceneReader {
  public:
   SceneReader(ImportedScene scene, std::string extension, References& references)
-      : scene_(std::move(scene)),
-        extension_(std::move(extension)),
-
-        references_(references) {}
+      : scene_(std::move(scene)), extension_(std::move(extension)), references_(references) {}
 
   Model read() {
     pass_on_log(scene_.log, references_);
@@ -69,6 +66,7 @@ class SceneReader {
       for (const std::uint32_t mesh : scene_.nodes[node].meshes) place(node, mesh);
     }
     if (rig_.placements.empty()) return model_of({}, Axis::y, references_);
+    name_fixtures();
     references_.load_textures();
     for (const auto& [index, mapped] : materials_) {
       if (mapped.has_glossiness_map) roughen_by_glossiness_map(*mapped.material, 1, references_);
@@ -90,6 +88,14 @@ class SceneReader {
   }
 
  private:
+  /// The formats agree neither on a light's strength nor on a camera's axes and angle.
+  void name_fixtures() {
+    std::string list = scene_.lights > 0 ? counted(scene_.lights, "light") : "";
+    if (scene_.cameras > 0)
+      list += (list.empty() ? "" : " and ") + counted(scene_.cameras, "camera");
+    if (!list.empty()) references_.note(fmt::format("drawn without its own {}", list));
+  }
+
   void add_node(const ImportedNode& source) {
     const std::size_t index = rig_.nodes.size();
     Rig::Node& node = rig_.nodes.emplace_back();
@@ -171,7 +177,6 @@ class SceneReader {
 
   ImportedScene scene_;
   std::string extension_;
-
   References& references_;
   Rig rig_;
   NodesByName names_;

@@ -98,8 +98,10 @@ class DxfReader {
     const glm::dmat4 y_up_from_z_up(glm::dmat3(1, 0, 0, 0, 0, -1, 0, 1, 0));
     Parts parts;
     place_parts(parts, draw(sections_.entities, {}), y_up_from_z_up, references_);
-    name_entities("curves are drawn as short straight lines", curves_);
-    name_entities("entities are not drawn", left_out_);
+    if (!curves_.empty()) {
+      references_.note("these curves are drawn as short straight lines: " + listed(curves_));
+    }
+    if (!left_out_.empty()) references_.warn("these entities are not drawn: " + listed(left_out_));
     return model_of(std::move(parts), Axis::y, references_);
   }
 
@@ -108,12 +110,12 @@ class DxfReader {
   using Tally = std::map<std::string, std::set<std::size_t>>;
   using Drawing = std::map<DxfColor, DxfShapes>;
 
-  void name_entities(std::string_view what, const Tally& tally) {
+  static std::string listed(const Tally& tally) {
     std::string list;
     for (const auto& [type, lines] : tally) {
       list += fmt::format("{}{} {}", list.empty() ? "" : ", ", lines.size(), in_quotes(type));
     }
-    if (!list.empty()) references_.warn(fmt::format("these {}: {}", what, list));
+    return list;
   }
 
   static DxfColor color_of(const DxfRecord& record, DxfColor of_block, DxfColor of_layer) {

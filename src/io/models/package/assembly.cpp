@@ -36,8 +36,9 @@ void place_parts(Parts& assembly, const Parts& parts, const glm::dmat4& assembly
 
 Model model_of(Parts parts, Axis up, const References& references) {
   if (!parts.empty()) return {.parts = std::move(parts), .up = up};
-  if (references.warnings().empty()) fail("the file has no geometry");
-  fail("the file has no geometry that can be drawn: {}", references.warnings().back());
+  const auto& causes = references.warnings().empty() ? references.notes() : references.warnings();
+  if (causes.empty()) fail("the file has no geometry");
+  fail("the file has no geometry that can be drawn: {}", causes.back());
 }
 
 }  // namespace pinhole

@@ -136,6 +136,32 @@ Filaments read_cura_filaments(const ZipArchive& archive, References& references)
   return filaments;
 }
 
+/// Of a list of custom G-code, or of objects' height ranges, in PrusaSlicer's or Bambu's words.
+bool changes_filament(XmlNode node) {
+  const std::string_view type = attribute_of(node, "type");
+  // 0 is a change of colour and 2 one of tool. Early versions give only the G-code.
+  if (name_of(node) == "code" || name_of(node) == "layer") {
+    return type == "0" || type == "2" || (type.empty() && attribute_of(node, "gcode") == "M600");
+  }
+  return attribute_of(node, "opt_key") == "extruder" && node.text().as_int() > 0;
+}
+
+void name_colors_by_height(const ZipArchive& archive, References& references) {
+  for (const char* name :
+       {"Metadata/custom_gcode_per_layer.xml", "Metadata/layer_config_ranges.xml",
+        "Metadata/Prusa_Slicer_custom_gcode_per_print_z.xml",
+        "Metadata/Prusa_Slicer_layer_config_ranges.xml"}) {
+    const std::optional<Bytes> bytes = archive.unpack(name);
+    if (!bytes || bytes->empty()) continue;
+    naming(name, [&] {
+      const XmlFile file(*bytes, references);
+      if (!file.root().parent().find_node(changes_filament).empty()) {
+        references.warn("the slicer's changes of colour by height are not drawn");
+      }
+    });
+  }
+}
+
 }  // namespace
 
 void SlicerVolume::set(std::string_view key, std::string_view value) {
@@ -154,9 +180,15 @@ void SlicerVolume::set(std::string_view key, std::string_view value) {
 
 bool SlicerVolume::is_drawn(References& references) const {
   if (role.empty()) return true;
-  references.warn(fmt::format("the slicer's {}{} is left out{}", role,
-                              name.empty() ? "" : " " + in_quotes(name),
-                              role.starts_with("negative") ? ", and cuts nothing" : ""));
+  const std::string message =
+      fmt::format("the slicer's {}{} is left out", role, name.empty() ? "" : " " + in_quotes(name));
+  if (role.starts_with("negative")) {
+    references.warn(message + ", and cuts nothing");
+  } else if (role == "modifier" && filament != 0) {
+    references.warn(message + ", and colours nothing");
+  } else {
+    references.note(message);
+  }
   return false;
 }
 
@@ -184,6 +216,7 @@ SlicerProject read_slicer_project(const ZipArchive& archive, References& referen
     if (!bytes || !project.objects.empty()) continue;
     naming(name, [&] { read_objects(XmlFile(*bytes, references).root(), project); });
   }
+  name_colors_by_height(archive, references);
   if (const auto bambu = archive.unpack("Metadata/project_settings.config")) {
     references.count_unpacked(bambu->size() * kSettingsGrowth);
     project.filaments = read_bambu_filaments(as_text(*bambu), references);
