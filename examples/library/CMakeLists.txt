@@ -14,7 +14,7 @@ else()
 endif()
 find_package(Threads REQUIRED)
 
-foreach(example load_scene like_the_program build_scene two_at_once)
+foreach(example load_scene like_the_program check_project build_scene two_at_once)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE pinhole::pinhole Threads::Threads)
 endforeach()

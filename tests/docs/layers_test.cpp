@@ -13,10 +13,10 @@ namespace fs = std::filesystem;
 namespace {
 
 /// The folders of src, as docs/architecture.md lists them.
-constexpr std::array<std::string_view, 23> kLayers{
+constexpr std::array<std::string_view, 24> kLayers{
     "base", "os",    "simd",   "image",   "mesh",   "model",  "pipeline", "strokes",
     "text", "light", "raster", "canvas",  "svg",    "scene",  "render",   "diff",
-    "io",   "view",  "batch",  "animate", "golden", "review", "cli"};
+    "io",   "view",  "batch",  "animate", "golden", "review", "options",  "cli"};
 
 std::ptrdiff_t layer_of(const fs::path& below_src) {
   return std::ranges::find(kLayers, below_src.begin()->string()) - kLayers.begin();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/options/command.hpp"
+#include "cli/shell/command.hpp"
 
 namespace pinhole::cli {
 

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "cli/commands/commands.hpp"
-#include "cli/options/values.hpp"
+#include "options/option.hpp"
 
 namespace pinhole::cli {
 namespace {
@@ -13,8 +13,8 @@ namespace {
 using Commands = std::vector<Command>;
 
 /// With the one that the parser adds.
-std::vector<Option> options_of(const Command& command) {
-  std::vector<Option> options = command.options;
+Options all_options(const Command& command) {
+  Options options = command.options;
   options.push_back({"-h,--help", "", "Print help"});
   return options;
 }
@@ -53,7 +53,7 @@ void print_bash(const Commands& commands) {
     fmt::print("    {})\n      case $previous in\n", command.name);
     std::vector<std::string> names;
     std::string argument_action = ":";
-    for (const Option& option : options_of(command)) {
+    for (const Option& option : all_options(command)) {
       if (option.is_positional()) {
         argument_action = bash_action(option);
         continue;
@@ -118,7 +118,7 @@ case $words[1] in
 )");
   for (const Command& command : commands) {
     fmt::print("  {})\n    _arguments -S", command.name);
-    for (const Option& option : options_of(command)) print_zsh_option(option);
+    for (const Option& option : all_options(command)) print_zsh_option(option);
     fmt::print(" ;;\n");
   }
   fmt::print("esac\n");
@@ -155,7 +155,7 @@ complete -c pinhole -n __pinhole_runs -l version -d 'Print the version'
   for (const Command& command : commands) {
     fmt::print("complete -c pinhole -n __pinhole_runs -a {} -d {}\n", command.name,
                fish_word(command.summary));
-    for (const Option& option : options_of(command)) print_fish_option(command, option);
+    for (const Option& option : all_options(command)) print_fish_option(command, option);
   }
 }
 

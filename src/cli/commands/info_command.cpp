@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "cli/commands/commands.hpp"
-#include "cli/options/values.hpp"
+#include "options/option.hpp"
 #include "pinhole/simd.hpp"
 
 namespace pinhole::cli {

@@ -1,16 +1,18 @@
-#include "cli/options/command.hpp"
+#include "cli/shell/command.hpp"
 
 #include <algorithm>
+#include <set>
 #include <span>
 
 #include "base/fail.hpp"
 #include "base/spelling.hpp"
 #include "base/text.hpp"
-#include "cli/options/configuration.hpp"
-#include "cli/options/values.hpp"
-#include "cli/shell/threads.hpp"
+#include "io/models/model_file.hpp"
+#include "os/paths.hpp"
+#include "os/threads.hpp"
 
 namespace pinhole::cli {
+namespace fs = std::filesystem;
 namespace {
 
 using Words = std::span<const std::string_view>;
@@ -117,22 +119,56 @@ class WordReader {
   GivenOptions given_;
 };
 
+/// The pinhole.toml of the typed inputs, which must agree, or else that of the working directory.
+/// Empty for none.
+fs::path config_for(const Command& command, const GivenOptions& typed) {
+  const GivenOption* named = find_given(typed, "config");
+  if (find_given(typed, "no-config") != nullptr) {
+    if (named != nullptr) fail("give --config or --no-config, not both");
+    return {};
+  }
+  if (named != nullptr) return named->texts.front();
+
+  const GivenOption* inputs = find_given(typed, command.options.front().key());
+  if (inputs == nullptr) return find_config(".").value_or("");
+  std::set<fs::path> folders;
+  for (const fs::path input : inputs->texts) {
+    folders.insert(is_folder(input) ? input : input.parent_path() / ".");
+  }
+  const std::optional<fs::path> first = find_config(*folders.begin());
+  for (auto folder = std::next(folders.begin()); folder != folders.end(); ++folder) {
+    const std::optional<fs::path> other = find_config(*folder);
+    if (other == first) continue;
+    fail("some inputs lie under {} and others do not; choose with --config or --no-config",
+         first.value_or(other.value_or("")).string());
+  }
+  return first.value_or("");
+}
+
+ExitStatus run_command(const Command& command, const GivenOptions& typed) {
+  CommonArguments unused;
+  CommonArguments& common = command.common != nullptr ? *command.common : unused;
+  const fs::path file = command.common != nullptr ? config_for(command, typed) : "";
+  common.configuration = Configuration(command.name, file, typed);
+  for (const Option& option : command.options) {
+    if (option.is_positional() && !common.configuration.has_value(option.key())) {
+      fail("{} is required (see --help)", option.names);
+    }
+  }
+  common.configuration.apply(command.options);
+
+  // The count holds for the whole process, even if there are fewer cores.
+  ExitStatus status{};
+  run_on_threads(std::exchange(common.run.threads, 0), [&] { status = command.run(); });
+  return status;
+}
+
 ExitStatus print_success(const std::string& text) {
   fmt::print("{}", text);
   return ExitStatus::success;
 }
 
 }  // namespace
-
-bool Option::takes_path() const {
-  if (is_positional()) return choices.empty();
-  return value_name == "PATH" || value_name == "DIR" || value_name.starts_with("FILE");
-}
-
-std::string Option::key() const {
-  if (is_positional()) return lower_case(names) + (repeats ? "s" : "");
-  return names.substr(names.find_first_not_of('-', names.rfind(',') + 1));
-}
 
 ExitStatus run_command_line(const std::vector<Command>& commands, int argc, char** argv) {
   if (argc < 2) {
@@ -144,6 +180,9 @@ ExitStatus run_command_line(const std::vector<Command>& commands, int argc, char
   if (name == "--version") return print_success("pinhole " PINHOLE_VERSION "\n");
   const auto command = std::ranges::find(commands, name, &Command::name);
   if (command == commands.end()) {
+    if (is_model_file(name) || has_extension(name, ".json")) {
+      fail("a command must come first, as in: pinhole render {}", name);
+    }
     std::vector<std::string_view> names{"--help", "--version"};
     for (const Command& other : commands) names.emplace_back(other.name);
     refuse_word(is_option(name) ? "option" : "command", name, names);
@@ -153,15 +192,7 @@ ExitStatus run_command_line(const std::vector<Command>& commands, int argc, char
   if (std::any_of(words.begin(), std::ranges::find(words, "--"), is_help)) {
     return print_success(help_text(*command));
   }
-  Configuration without_file;
-  Configuration& configuration =
-      command->configuration != nullptr ? *command->configuration : without_file;
-  configuration.load(commands, *command, WordReader(*command, words).read());
-  configuration.apply(command->options);
-
-  ExitStatus status{};
-  with_chosen_threads([&] { status = command->run(); });
-  return status;
+  return run_command(*command, WordReader(*command, words).read());
 }
 
 }  // namespace pinhole::cli

@@ -1,12 +1,12 @@
-#include "cli/options/frame_list.hpp"
+#include "options/frame_list.hpp"
 
 #include <algorithm>
 
 #include "base/fail.hpp"
-#include "cli/options/values.hpp"
+#include "options/option.hpp"
 #include "scene/prepared_scene.hpp"
 
-namespace pinhole::cli {
+namespace pinhole {
 
 std::vector<std::int64_t> parse_frame_list(std::string_view text) {
   const auto frame = [](std::string_view part) { return parse_integer(part, 0, kMaxFrames - 1); };
@@ -36,4 +36,4 @@ std::vector<std::int64_t> parse_frame_list(std::string_view text) {
   return frames;
 }
 
-}  // namespace pinhole::cli
+}  // namespace pinhole

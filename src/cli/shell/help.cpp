@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "cli/options/command.hpp"
+#include "cli/shell/command.hpp"
 
 namespace pinhole::cli {
 namespace {
