@@ -99,13 +99,15 @@ std::vector<std::string> for_each_job(
     }
   };
 
-  const auto large = std::stable_partition(inputs.begin(), inputs.end(), [&](Input input) {
-    return !has_large_files(jobs[input.first_job]);
-  });
+  Buffer<std::uint8_t> is_large(inputs.size());
   with_threads(run.threads, [&] {
-    parallel_ranges(large - inputs.begin(), 1,
-                    [&](std::size_t index, std::size_t /*end*/) { run_input(inputs[index]); });
-    std::for_each(large, inputs.end(), run_input);
+    parallel_ranges(inputs.size(), 1, [&](std::size_t index, std::size_t /*end*/) {
+      is_large[index] = has_large_files(jobs[inputs[index].first_job]) ? 1 : 0;
+      if (is_large[index] == 0) run_input(inputs[index]);
+    });
+    for (std::size_t index = 0; index < inputs.size(); ++index) {
+      if (is_large[index] != 0) run_input(inputs[index]);
+    }
   });
   return errors;
 }

@@ -21,7 +21,9 @@ void walk(const FoundFile& folder, const std::function<bool(const FoundFile&)>& 
   if (!is_new) return;
   std::vector<fs::directory_entry> entries(fs::directory_iterator(folder.path, error), {});
   if (error) fail("{}: cannot read: {}", folder.path.string(), error.message());
-  std::ranges::sort(entries);
+  std::ranges::sort(entries, {}, [](const fs::directory_entry& entry) -> const std::string& {
+    return entry.path().native();
+  });
   for (const fs::directory_entry& entry : entries) {
     const FoundFile file{entry.path(), folder.relative / entry.path().filename()};
     if (is_skipped(file)) continue;

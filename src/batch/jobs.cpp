@@ -26,6 +26,7 @@ struct Candidate {
   Job job;
   bool is_from_folder = false;
   bool is_other_json = false;
+  std::vector<std::string> views = {};
 };
 
 std::string name_of(fs::path relative) {
@@ -85,33 +86,50 @@ std::vector<Candidate> list_candidates(const Inputs& inputs, const RunOptions& r
   return found;
 }
 
-/// Unset for JSON that is no scene. A broken file has none: its job reports the fault in its turn.
-std::optional<std::vector<fs::path>> survey(const Job& job) {
-  try {
-    if (job.piped_text) return scene_references(*job.piped_text, {});
-    if (is_model_file(job.input)) return std::vector<fs::path>();
-    return scene_references(as_text(read_file(job.input, kMaxSceneBytes)), job.input.parent_path());
-  } catch (const Error&) {
-    return std::vector<fs::path>();
-  }
+/// Empty for a model, and for a file that cannot be read.
+std::string scene_text(const Job& job) try {
+  if (job.piped_text) return *job.piped_text;
+  if (is_model_file(job.input)) return {};
+  return std::string(as_text(read_file(job.input, kMaxSceneBytes)));
+} catch (const Error&) {
+  return {};
 }
 
-void find_references(Candidate& candidate, const Inputs& inputs) {
-  const auto& was_a_scene = inputs.was_a_scene;
-  const auto references = survey(candidate.job);
-  if (references) candidate.job.references = *references;
-  candidate.is_other_json =
-      candidate.is_from_folder && !references && !(was_a_scene && was_a_scene(candidate.job.name));
+/// Unset for JSON that is no scene. A broken file has none: its job reports the fault in its turn.
+std::optional<std::vector<fs::path>> references_in(std::string_view text, const Job& job) try {
+  return text.empty() ? std::vector<fs::path>() : scene_references(text, job.input.parent_path());
+} catch (const Error&) {
+  return std::vector<fs::path>();
+}
+
+/// Those of its views, or of its variants after itself; "" is the input as it is.
+std::vector<std::string> views_in(std::string_view text, const Job& job) try {
+  const ModelOptions& model = job.options.model;
+  if (is_model_file(job.input) && !model.views.empty() && !model.sheet) return model.views;
+  // Most scenes have none, and a large one is not worth parsing twice.
+  const auto has = [&](std::string_view word) { return text.find(word) != std::string_view::npos; };
+  if (!has("\"variants\"") && !has("\"extends\"") && !has("\\u")) return {""};
+  std::vector<std::string> views = scene_variant_names(text, job.input.parent_path());
+  views.emplace(views.begin());
+  return views;
+} catch (const Error&) {
+  return {""};  // That job reports the fault in its turn.
+}
+
+void look_into(Candidate& candidate, const Inputs& inputs, bool is_alone) {
+  Job& job = candidate.job;
+  const std::string text = scene_text(job);
+  candidate.views = views_in(text, job);
+  if (is_alone) return;
+  const auto references = references_in(text, job);
+  if (references) job.references = *references;
+  candidate.is_other_json = candidate.is_from_folder && !references &&
+                            !(inputs.was_a_scene && inputs.was_a_scene(job.name));
 }
 
 /// Drops what a folder holds beside its scenes and its models that stand alone.
 void drop_bystanders(std::vector<Candidate>& candidates, const Inputs& inputs,
                      const RunOptions& run) {
-  parallel_ranges(candidates.size(), 16, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t index = begin; index < end; ++index) {
-      find_references(candidates[index], inputs);
-    }
-  });
   std::set<fs::path> referred;
   for (const Candidate& candidate : candidates) {
     for (const fs::path& path : candidate.job.references) referred.insert(real_path(path));
@@ -126,29 +144,6 @@ void drop_bystanders(std::vector<Candidate>& candidates, const Inputs& inputs,
             referred.contains(real_path(input)) &&
             !(inputs.stands_alone && inputs.stands_alone(candidate.job.name)));
   });
-}
-
-/// Those of its views, or of its variants after itself; "" is the input as it is.
-std::vector<std::string> views_of(const Job& job) {
-  const ModelOptions& model = job.options.model;
-  if (is_model_file(job.input)) {
-    return model.views.empty() || model.sheet ? std::vector<std::string>{""} : model.views;
-  }
-  std::vector<std::string> views{""};
-  try {
-    const Bytes bytes = job.piped_text ? Bytes() : read_file(job.input, kMaxSceneBytes);
-    const std::string_view text = job.piped_text ? *job.piped_text : as_text(bytes);
-    // Most scenes have none, and a large one is not worth parsing twice.
-    const auto has = [&](std::string_view word) {
-      return text.find(word) != std::string_view::npos;
-    };
-    if (!has("\"variants\"") && !has("\"extends\"") && !has("\\u")) return views;
-    std::ranges::copy(scene_variant_names(text, job.input.parent_path()),
-                      std::back_inserter(views));
-  } catch (const Error&) {
-    views.resize(1);  // That job reports the fault in its turn.
-  }
-  return views;
 }
 
 void check_options_apply(const std::vector<Job>& jobs, const ModelOptions& model) {
@@ -176,15 +171,21 @@ void check_names_differ(const std::vector<Job>& jobs) {
 std::vector<Job> find_jobs(const Inputs& inputs, const RunOptions& run) {
   if (inputs.paths.empty()) fail("there are no inputs");
   std::vector<Candidate> candidates = list_candidates(inputs, run);
-  if (candidates.size() != 1 || candidates.front().is_from_folder) {
-    with_threads(run.threads, [&] { drop_bystanders(candidates, inputs, run); });
-  }
+  const bool is_alone = candidates.size() == 1 && !candidates.front().is_from_folder;
+  with_threads(is_alone ? 0 : run.threads, [&] {
+    parallel_ranges(candidates.size(), 16, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t k = begin; k < end; ++k) look_into(candidates[k], inputs, is_alone);
+    });
+  });
+  drop_bystanders(candidates, inputs, run);
   if (candidates.empty()) fail("found no scenes or models in {}", inputs.paths.front().string());
 
   std::vector<Job> jobs;
-  for (const Candidate& candidate : candidates) {
-    for (const std::string& view : views_of(candidate.job)) {
-      Job& job = jobs.emplace_back(candidate.job);
+  jobs.reserve(candidates.size());
+  for (Candidate& candidate : candidates) {
+    for (const std::string& view : candidate.views) {
+      const bool is_last = &view == &candidate.views.back();
+      Job& job = jobs.emplace_back(is_last ? std::move(candidate.job) : Job(candidate.job));
       job.name += view.empty() ? "" : "@" + view;
       job.view = view;
     }
@@ -225,7 +226,7 @@ std::vector<Job> jobs_of_shard(std::span<const Job> jobs, Shard shard) {
 }
 
 std::vector<fs::path> references_of(const Job& job) {
-  return survey(job).value_or(std::vector<fs::path>());
+  return references_in(scene_text(job), job).value_or(std::vector<fs::path>());
 }
 
 std::optional<fs::path> path_below(std::span<const fs::path> roots, const fs::path& path) {

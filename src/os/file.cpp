@@ -3,11 +3,11 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/random.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
-#include <memory>
 #include <utility>
 
 #include "base/fail.hpp"
@@ -35,6 +35,21 @@ std::string temporary_name(const fs::path& path) {
                      name.size() <= kRoomForName ? name : "", kTemporarySuffix);
 }
 
+[[noreturn]] void fail_to_read(const fs::path& path, std::string_view cause) {
+  fail("{}: cannot read: {}", path.string(), cause);
+}
+
+/// Shortens `bytes` if the file ends sooner.
+std::error_code read_into(int descriptor, Bytes& bytes) {
+  for (std::size_t filled = 0; filled < bytes.size();) {
+    const ssize_t count = read(descriptor, &bytes[filled], bytes.size() - filled);
+    if (count < 0 && errno != EINTR) return last_error();
+    if (count == 0) bytes.resize(filled);
+    if (count > 0) filled += count;
+  }
+  return {};
+}
+
 }  // namespace
 
 void append(Bytes& bytes, std::span<const std::uint8_t> more) {
@@ -50,24 +65,21 @@ fs::path real_path(const fs::path& path) {
 }
 
 Bytes read_file(const fs::path& path, std::uint64_t max_bytes) {
-  std::error_code error;
-  const fs::file_status status = fs::status(path, error);
-  if (error) fail("{}: cannot read: {}", path.string(), error.message());
-  if (!fs::is_regular_file(status)) fail("{}: cannot read: not a regular file", path.string());
-  const std::uint64_t size = fs::file_size(path, error);
-  if (error) fail("{}: cannot read: {}", path.string(), error.message());
+  // Before opening, which for a pipe or a device could wait or have effects.
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) fail_to_read(path, last_error().message());
+  if (!S_ISREG(status.st_mode)) fail_to_read(path, "not a regular file");
+  const auto size = static_cast<std::uint64_t>(status.st_size);
   if (size > max_bytes) {
     fail("{}: the file has {} bytes; the limit is {}", path.string(), size, max_bytes);
   }
 
-  const auto close = [](std::FILE* file) { std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rbe"));
-  if (!file) fail("{}: cannot read: {}", path.string(), last_error().message());
   Bytes bytes(size);
-  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
-  if (std::ferror(file.get()) != 0) {
-    fail("{}: cannot read: {}", path.string(), last_error().message());
-  }
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) fail_to_read(path, last_error().message());
+  const std::error_code error = read_into(descriptor, bytes);
+  close(descriptor);
+  if (error) fail_to_read(path, error.message());
   ReadLog::record(path, as_text(bytes));
   if (as_text(bytes).starts_with("version https://git-lfs")) {
     fail("{}: a Git LFS pointer stands in for the file: run 'git lfs pull'", path.string());

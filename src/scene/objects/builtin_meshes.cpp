@@ -1,7 +1,9 @@
 #include "scene/objects/builtin_meshes.hpp"
 
 #include <algorithm>
+#include <array>
 #include <glm/geometric.hpp>
+#include <mutex>
 #include <vector>
 
 #include "base/portable_math.hpp"
@@ -216,9 +218,7 @@ MeshData axes() {
   return mesh;
 }
 
-}  // namespace
-
-MeshPtr make_builtin_mesh(std::string_view name, bool for_texture) {
+MeshPtr build_named_mesh(std::string_view name, bool for_texture) {
   const auto share = [](MeshData data) { return std::make_shared<const Mesh>(std::move(data)); };
   if (name == "f") return share(flat_f());
   if (name == "f-solid") return share(solid_f());
@@ -232,6 +232,22 @@ MeshPtr make_builtin_mesh(std::string_view name, bool for_texture) {
   if (name == "grid") return share(grid());
   if (name == "axes") return share(axes());
   return nullptr;
+}
+
+}  // namespace
+
+MeshPtr make_builtin_mesh(std::string_view name, bool for_texture) {
+  // Scenes share them, and with them all that is derived from a mesh.
+  struct Slot {
+    std::once_flag once;
+    MeshPtr mesh;
+  };
+  static std::array<Slot, 2 * kBuiltinMeshNames.size()> slots;
+  const auto* const found = std::ranges::find(kBuiltinMeshNames, name);
+  if (found == kBuiltinMeshNames.end()) return nullptr;
+  Slot& slot = slots[2 * (found - kBuiltinMeshNames.begin()) + (for_texture ? 1 : 0)];
+  std::call_once(slot.once, [&] { slot.mesh = build_named_mesh(name, for_texture); });
+  return slot.mesh;
 }
 
 }  // namespace pinhole
