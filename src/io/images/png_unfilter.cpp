@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <utility>
 
 #include "simd/kernels.hpp"
 #undef HWY_TARGET_INCLUDE
@@ -25,7 +26,8 @@ using Column = hn::Vec<decltype(kColumn)>;
 
 /// The bytes of a row that are taken at a time: whole vectors, and whole pixels of any size.
 constexpr std::size_t kStretch = 48;
-static_assert((kRows - 1) * 8 + kStretch <= FilteredRows::kPadding);
+constexpr std::size_t kLargestPixel = 8;
+static_assert((kRows - 1) * kLargestPixel + kStretch <= FilteredRows::kPadding);
 
 /// Bytes are shuffled within blocks of this many, so rows turn into columns a square at a time.
 constexpr std::size_t kSide = 16;
@@ -119,23 +121,63 @@ class Predictor {
   Column uses_left_, uses_up_, uses_corner_, uses_mean_;
 };
 
-/// A place `at` is one in the first row. In row k it stands for the byte k pixels before that.
+/// What the next byte of each channel needs of the pixels before it.
+struct Neighbours {
+  Column left[kLargestPixel];
+  Column corner[kLargestPixel];
+};
+
+/// Restores a stretch of columns. Returns whether that leaves `neighbours` as they were.
 template <std::size_t kPixel>
+bool restore_columns(const Predictor& shared, const std::uint8_t* above, Neighbours& neighbours,
+                     Column* columns) {
+  const Predictor predictor = shared;  // A copy, which writing to `columns` cannot change.
+  Column left[kPixel];
+  Column corner[kPixel];
+  std::copy_n(neighbours.left, kPixel, left);
+  std::copy_n(neighbours.corner, kPixel, corner);
+  for (std::size_t j = 0; j < kStretch; j += kPixel) {
+    for (std::size_t i = 0; i < kPixel; ++i) {
+      const Column up = one_row_down(left[i], above[j + i]);
+      left[i] = columns[j + i] = predictor.restore(columns[j + i], left[i], up, corner[i]);
+      corner[i] = up;
+    }
+  }
+  Column changes = hn::Zero(kColumn);
+  for (std::size_t i = 0; i < kPixel; ++i) {
+    changes = hn::Or(changes, hn::Xor(left[i], std::exchange(neighbours.left[i], left[i])));
+    changes = hn::Or(changes, hn::Xor(corner[i], std::exchange(neighbours.corner[i], corner[i])));
+  }
+  return hn::AllTrue(kColumn, hn::Eq(changes, hn::Zero(kColumn)));
+}
+
+/// By the bytes of a pixel.
+constexpr std::array<decltype(&restore_columns<1>), kLargestPixel + 1> kRestoreColumns{
+    nullptr,
+    restore_columns<1>,
+    restore_columns<2>,
+    restore_columns<3>,
+    restore_columns<4>,
+    nullptr,
+    restore_columns<6>,
+    nullptr,
+    restore_columns<8>};
+
+/// A place `at` is one in the first row. In row k it stands for the byte k pixels before that.
 class Wavefront {
  public:
   Wavefront(const FilteredRows& rows, const std::uint8_t* above, std::uint8_t* out)
-      : predictor_(rows), above_(above) {
+      : predictor_(rows), pixel_(rows.pixel_bytes), lag_((kRows - 1) * pixel_), above_(above) {
     for (std::size_t k = 0; k < kRows; ++k) {
-      in_[k] = k < rows.count ? rows.row(k) - k * kPixel : rows.row(0);
-      out_[k] = out + k * rows.out_stride() - k * kPixel;
+      in_[k] = k < rows.count ? rows.row(k) - k * pixel_ : rows.row(0);
+      out_[k] = out + k * rows.out_stride() - k * pixel_;
     }
-    for (std::size_t i = 0; i < kPixel; ++i) left_[i] = corner_[i] = hn::Zero(kColumn);
   }
 
   void run(std::size_t row_bytes) {
-    for (std::size_t at = 0; at < row_bytes + kLag; at += kStretch) {
+    for (std::size_t at = 0; at < row_bytes + lag_; at += kStretch) {
       // Plain ground: from the same state, the same input gives the same output.
-      if (ended_as_it_began_ && at >= kLag + kStretch && input_repeats(at)) {
+      if (ended_as_it_began_ && at >= lag_ + kStretch && input_repeats(at)) {
         for (std::uint8_t* row : out_) std::memcpy(row + at, row + at - kStretch, kStretch);
       } else {
         restore_stretch(at);
@@ -144,8 +186,6 @@ class Wavefront {
   }
 
  private:
-  static constexpr std::size_t kLag = (kRows - 1) * kPixel;  ///< Of the last row.
-
   bool input_repeats(std::size_t at) const {
     auto changes = hn::Zero(kBlock);
     const auto add_row = [&](const std::uint8_t* row) HWY_ATTR {
@@ -168,10 +208,10 @@ class Wavefront {
       for (std::size_t k = 0; k < kSide; ++k) columns[j + k] = square[k];
     }
     // Until a row begins, its lane is fed zeros, and so makes the zeros that lie left of the image.
-    for (std::size_t j = 0; j < kStretch && at + j < kLag; ++j) {
-      columns[j] = hn::IfThenElseZero(hn::FirstN(kColumn, (at + j) / kPixel + 1), columns[j]);
+    for (std::size_t j = 0; j < kStretch && at + j < lag_; ++j) {
+      columns[j] = hn::IfThenElseZero(hn::FirstN(kColumn, (at + j) / pixel_ + 1), columns[j]);
     }
-    restore_columns(above_ + at, columns);
+    ended_as_it_began_ = kRestoreColumns[pixel_](predictor_, above_ + at, neighbours_, columns);
     for (std::size_t j = 0; j < kStretch; j += kSide) {
       Column square[kSide];
       for (std::size_t k = 0; k < kSide; ++k) square[k] = columns[j + k];
@@ -180,30 +220,10 @@ class Wavefront {
     }
   }
 
-  HWY_INLINE void restore_columns(const std::uint8_t* above, Column* columns) {
-    Column left[kPixel];
-    Column corner[kPixel];
-    for (std::size_t i = 0; i < kPixel; ++i) left[i] = left_[i], corner[i] = corner_[i];
-    for (std::size_t j = 0; j < kStretch; j += kPixel) {
-#pragma GCC unroll 8
-      for (std::size_t i = 0; i < kPixel; ++i) {
-        const Column up = one_row_down(left[i], above[j + i]);
-        left[i] = columns[j + i] = predictor_.restore(columns[j + i], left[i], up, corner[i]);
-        corner[i] = up;
-      }
-    }
-    Column changes = hn::Zero(kColumn);
-    for (std::size_t i = 0; i < kPixel; ++i) {
-      changes = hn::Or(changes, hn::Or(hn::Xor(left[i], left_[i]), hn::Xor(corner[i], corner_[i])));
-      left_[i] = left[i];
-      corner_[i] = corner[i];
-    }
-    ended_as_it_began_ = hn::AllTrue(kColumn, hn::Eq(changes, hn::Zero(kColumn)));
-  }
-
   Predictor predictor_;
-  Column left_[kPixel];
-  Column corner_[kPixel];
+  Neighbours neighbours_{};
+  std::size_t pixel_;
+  std::size_t lag_;  ///< Of the last row.
   const std::uint8_t* above_;
   std::array<const std::uint8_t*, kRows> in_;
   std::array<std::uint8_t*, kRows> out_;
@@ -229,20 +249,7 @@ void unfilter_group(const FilteredRows& rows, const std::uint8_t* above, std::ui
     looks_left |= rows.filter(k) != PngFilter::none && rows.filter(k) != PngFilter::up;
   }
   if (!looks_left) return add_rows_above(rows, above, out);
-  switch (rows.pixel_bytes) {
-    case 1:
-      return Wavefront<1>(rows, above, out).run(rows.row_bytes);
-    case 2:
-      return Wavefront<2>(rows, above, out).run(rows.row_bytes);
-    case 3:
-      return Wavefront<3>(rows, above, out).run(rows.row_bytes);
-    case 4:
-      return Wavefront<4>(rows, above, out).run(rows.row_bytes);
-    case 6:
-      return Wavefront<6>(rows, above, out).run(rows.row_bytes);
-    default:
-      return Wavefront<8>(rows, above, out).run(rows.row_bytes);
-  }
+  Wavefront(rows, above, out).run(rows.row_bytes);
 }
 
 }  // namespace
