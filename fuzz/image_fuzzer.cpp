@@ -3,6 +3,7 @@
 #include "fuzzing.hpp"
 #include "io/images/image_file.hpp"
 #include "io/images/jpeg_changes.hpp"
+#include "io/images/jpeg_rewrite.hpp"
 #include "pinhole/error.hpp"
 
 // JPEG, WebP, BMP and TGA, and ICC profiles. PNG has a fuzzer of its own.
@@ -15,7 +16,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (encoded_image_size(bytes).area() > kMostPixels) return;
     if (image_format(bytes) == ImageFormat::jpeg && jpeg_changes({bytes, bytes})) {
       try {
-        decode_image(bytes, JpegDecoder::turbo);
+        if (decode_jpeg_turbo(bytes) != decode_jpeg_rewritten(bytes)) std::abort();
       } catch (const Error&) {
         std::abort();  // What passes without being decoded must be whole.
       }

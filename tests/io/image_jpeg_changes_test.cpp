@@ -1,9 +1,13 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <optional>
+#include <vector>
 
 #include "io/images/jpeg_changes.hpp"
+#include "io/images/jpeg_rewrite.hpp"
 #include "os/file.hpp"
 #include "pinhole/error.hpp"
 #include "pinhole/image_io.hpp"
@@ -23,6 +27,7 @@ struct Encoding {
   bool fits_tables = false;
   int restart_interval = 0;
   bool is_progressive = false;
+  std::vector<jpeg_scan_info> scans = {};  ///< In place of the usual ones.
 };
 
 Bytes libjpeg_file(Image image, const Encoding& encoding) {
@@ -44,6 +49,10 @@ Bytes libjpeg_file(Image image, const Encoding& encoding) {
   encoder.optimize_coding = encoding.fits_tables ? TRUE : FALSE;
   encoder.restart_interval = encoding.restart_interval;
   if (encoding.is_progressive) jpeg_simple_progression(&encoder);
+  if (!encoding.scans.empty()) {
+    encoder.scan_info = encoding.scans.data();
+    encoder.num_scans = static_cast<int>(encoding.scans.size());
+  }
   jpeg_start_compress(&encoder, TRUE);
   for (int y = 0; y < image.height(); ++y) {
     JSAMPROW row = &image.at(0, y).r;
@@ -70,6 +79,32 @@ Image streaks(Size size, Random& random) {
     pixel = color = random.chance(change) ? any_color(random) : color;
   }
   return image;
+}
+
+/// Each component's coefficients in bands of any width, from any bit down.
+std::vector<jpeg_scan_info> any_scans(int components, Random& random) {
+  std::vector<jpeg_scan_info> scans;
+  const auto add_band = [&](jpeg_scan_info scan) {
+    for (scan.Al = random.integer(0, 3); scan.Al >= 0; scan.Ah = scan.Al--) scans.push_back(scan);
+  };
+  for (int component = 0; component < components;) {
+    const int count = random.integer(1, components - component);
+    add_band({count, {component, component + 1, component + 2}, 0, 0, 0, 0});
+    component += count;
+  }
+  for (int component = 0; component < components; ++component) {
+    for (int first = 1, bands = 1; first < 64; ++bands) {
+      const int last = bands == 3 || random.chance(0.3) ? 63 : random.integer(first, 63);
+      add_band({1, {component}, first, last, 0, 0});
+      first = last + 1;
+    }
+  }
+  return scans;
+}
+
+bool has_coefficients(const Bytes& file) {
+  const std::optional<JpegLayout> layout = JpegLayout::of(file);
+  return layout && JpegCoefficients::of(*layout);
 }
 
 /// If the files can be compared by their changes, checks that against decoding them whole.
@@ -104,6 +139,7 @@ TEST_CASE("JPEGs compared by the parts that changed give what they give when dec
     const auto encoded = [&] {
       encoding.fits_tables = random.chance(0.5);
       encoding.restart_interval = random.chance(0.5) ? 0 : random.integer(1, 20);
+      encoding.is_progressive = random.chance(0.5);
       return libjpeg_file(image, encoding);
     };
     const Bytes golden = encoded();
@@ -125,20 +161,47 @@ TEST_CASE("JPEGs of another quality or kind are decoded whole") {
   const Bytes golden = libjpeg_file(image, {});
   CHECK_FALSE(jpeg_changes({golden, libjpeg_file(image, {.quality = 89})}));
   CHECK_FALSE(jpeg_changes({golden, libjpeg_file(image, {.sampling = {1, 1}})}));
-  CHECK_FALSE(jpeg_changes({golden, libjpeg_file(image, {.is_progressive = true})}));
+}
+
+TEST_CASE("a progressive JPEG of any scans gives libjpeg's pixels") {
+  Random random(4);
+  for (int round = 0; round < 200; ++round) {
+    INFO("round ", round);
+    const Image image = streaks({random.integer(1, 70), random.integer(1, 70)}, random);
+    Encoding encoding{.quality = random.chance(0.3) ? 100 : random.integer(5, 99),
+                      .sampling = {random.integer(1, 4), random.integer(1, 2)},
+                      .is_grey = random.chance(0.2),
+                      .restart_interval = random.chance(0.5) ? 0 : random.integer(1, 20)};
+    encoding.scans = any_scans(encoding.is_grey ? 1 : 3, random);
+    const Bytes file = libjpeg_file(image, encoding);
+    CHECK(has_coefficients(file));
+    CHECK(decode_jpeg_rewritten(file) == decode_jpeg_turbo(file));
+
+    // libjpeg smooths a picture that lacks some bits.
+    encoding.scans.pop_back();
+    const Bytes unfinished = libjpeg_file(image, encoding);
+    CHECK_FALSE(has_coefficients(unfinished));
+    CHECK(decode_jpeg_rewritten(unfinished) == decode_jpeg_turbo(unfinished));
+  }
 }
 
 TEST_CASE("no damage to a JPEG hides in the parts that are not decoded") {
   Random random(3);
-  const Bytes golden =
-      libjpeg_file(streaks({8, 200}, random), {.quality = 20, .restart_interval = 2});
+  Encoding encoding{.quality = 20, .restart_interval = 2};
+  SUBCASE("sequential") {}
+  SUBCASE("progressive") {
+    encoding = {.quality = 20, .restart_interval = 9, .is_progressive = true};
+  }
+  const Bytes golden = libjpeg_file(streaks({8, 200}, random), encoding);
   int possible = 0;
   for (std::size_t at = 2; at < golden.size(); ++at) {
     INFO("byte ", at);
     Bytes damaged = golden;
     damaged[at] ^= 1 << random.integer(0, 7);
     possible += check_if_possible(golden, damaged, {}) ? 1 : 0;
-    check_if_possible(damaged, damaged, {});
+    if (check_if_possible(damaged, damaged, {})) {
+      CHECK(decode_jpeg_rewritten(damaged) == decode_jpeg_turbo(damaged));
+    }
     CHECK_FALSE(jpeg_changes({golden, std::span(golden).first(at)}));
   }
   CHECK(possible > 20);

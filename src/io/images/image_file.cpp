@@ -1,5 +1,6 @@
 #include "io/images/image_file.hpp"
 
+#include "io/images/jpeg_rewrite.hpp"
 #include "io/images/png_reader.hpp"
 
 namespace pinhole {
@@ -45,6 +46,7 @@ const StoredImage& ImageFile::next_frame() {
 
 StoredImage ImageFile::still() const {
   if (format_ == ImageFormat::png) return decode_png(chunks_);
+  if (format_ == ImageFormat::jpeg) return {decode_jpeg_rewritten(bytes_)};
   return {decode_image(bytes_, JpegDecoder::turbo)};
 }
 

@@ -12,6 +12,7 @@ namespace pinhole {
 namespace jpeg_marker {
 inline constexpr std::uint8_t kBaselineFrame = 0xc0;
 inline constexpr std::uint8_t kExtendedFrame = 0xc1;
+inline constexpr std::uint8_t kProgressiveFrame = 0xc2;
 inline constexpr std::uint8_t kHuffmanTables = 0xc4;
 inline constexpr std::uint8_t kFirstRestart = 0xd0;
 inline constexpr std::uint8_t kStart = 0xd8;
@@ -23,7 +24,17 @@ inline constexpr std::uint8_t kJfif = 0xe0;
 inline constexpr std::uint8_t kExif = 0xe1;
 inline constexpr std::uint8_t kIccProfile = 0xe2;
 inline constexpr std::uint8_t kAdobe = 0xee;
+
+constexpr bool has_length(std::uint8_t marker) {
+  return marker > 1 && marker != 0xff && (marker < kFirstRestart || marker > kEnd);
+}
+constexpr bool is_huffman_frame(std::uint8_t marker) {
+  return marker >= kBaselineFrame && marker <= kProgressiveFrame;
+}
 }  // namespace jpeg_marker
+
+/// A scan of a few bytes can make a decoder go over the whole image. Real files have about ten.
+inline constexpr int kMostJpegScans = 100;
 
 /// A view into a file's bytes.
 struct JpegSegment {

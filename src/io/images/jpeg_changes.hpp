@@ -17,7 +17,7 @@ struct JpegChanges {
 };
 
 /// Decodes only the units whose coefficients differ. Unset if that would be most of them, or if
-/// the files are not both whole, sequential and alike in size and quality.
+/// the files are not both whole, regular and alike in size and quality.
 std::optional<JpegChanges> jpeg_changes(std::array<std::span<const std::uint8_t>, 2> files);
 
 }  // namespace pinhole

@@ -9,8 +9,7 @@ std::vector<JpegSegment> jpeg_segments(std::span<const std::uint8_t> file) {
   std::vector<JpegSegment> segments;
   for (std::size_t at = 2; at + 4 <= file.size();) {
     const std::uint8_t marker = file[at + 1];
-    const bool has_length = marker > 1 && marker != 0xff && (marker < 0xd0 || marker > 0xd9);
-    if (file[at] != 0xff || !has_length) {  // Decoders pass over stray bytes.
+    if (file[at] != 0xff || !jpeg_marker::has_length(marker)) {  // Decoders pass over stray bytes.
       ++at;
       continue;
     }

@@ -34,11 +34,9 @@ void on_message(j_common_ptr decoder, int level) {
   if (level < 0 && !is_harmless) on_error(decoder);
 }
 
-/// A scan of a few bytes can make the decoder go over the whole image. Real files have about ten.
 void on_progress(j_common_ptr decoder) {
-  constexpr int kMostScans = 100;
-  if (reinterpret_cast<j_decompress_ptr>(decoder)->input_scan_number > kMostScans) {
-    fail("the JPEG has more than {} scans", kMostScans);
+  if (reinterpret_cast<j_decompress_ptr>(decoder)->input_scan_number > kMostJpegScans) {
+    fail("the JPEG has more than {} scans", kMostJpegScans);
   }
 }
 
