@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <glm/mat3x2.hpp>
 #include <memory>
 
@@ -8,23 +9,26 @@
 
 namespace pinhole {
 
-class MipmapCache;
+class TextureStore;
 
 /// An image for surfaces. It keeps the mipmaps that renders make of it, so share it between them.
 class Texture {
  public:
   explicit Texture(Image image);
+  /// An image of that size and those channels, which `decode` makes when it is first needed. A
+  /// render may keep only a smaller copy, and call it again, on any thread, for the same pixels.
+  Texture(Size size, Channels channels, std::function<Image()> decode);
   ~Texture();
 
-  const Image& image() const { return image_; }
-  bool is_translucent() const { return is_translucent_; }
+  Size size() const;
+  /// These two may have to decode the image, and pass on what that throws.
+  const Image& image() const;
+  bool is_translucent() const;
   /// For the renderer.
-  MipmapCache& cache() const { return *cache_; }
+  TextureStore& store() const { return *store_; }
 
  private:
-  Image image_;
-  bool is_translucent_ = false;
-  std::unique_ptr<MipmapCache> cache_;
+  std::unique_ptr<TextureStore> store_;
 };
 
 enum class Wrap : std::uint8_t { repeat, clamp, mirror };

@@ -6,9 +6,9 @@
 #include <numbers>
 
 #include "base/fail.hpp"
-#include "base/parallel.hpp"
 #include "base/portable_math.hpp"
 #include "light/albedo_table.hpp"
+#include "raster/textures.hpp"
 #include "strokes/stroke_marks.hpp"
 
 namespace pinhole {
@@ -19,12 +19,6 @@ constexpr std::int64_t kMaxPrimitives = 2'000'000'000;
 bool paint_alike(const Draw& a, const Draw& b) {
   return a.mesh == b.mesh && a.surface.material == b.surface.material &&
          a.surface.shading == b.surface.shading && a.fill == b.fill;
-}
-
-bool reads(const Shader& shader, MapSlot slot) {
-  if (shader.is_linear) return shader.lit || slot == MapSlot::color;
-  return slot == MapSlot::color ? shader.has_texture
-                                : slot == MapSlot::emissive && shader.has_emissive_texture;
 }
 
 glm::vec3 attenuation_of(const Material& material) {
@@ -107,7 +101,6 @@ void Frame::settle_sources() {
 
 void Frame::bind_maps() {
   bound_maps_.assign(1, {});
-  std::vector<std::pair<BoundMap*, Encoding>> unmade;
   for (Shader& shader : shaders) {
     shader.maps = &bound_maps_.front();
     if (shader.material == nullptr || (!shader.has_uvs && shader.material->thickness == 0)) {
@@ -117,18 +110,11 @@ void Frame::bind_maps() {
     shader.maps = &bound;
     if (shader.material->thickness > 0) bound.attenuation = attenuation_of(*shader.material);
     for (const auto& [slot, map] : shader.material->maps) {
-      if (!reads(shader, slot)) continue;
-      const Encoding encoding =
-          shader.is_linear && holds_color(slot) ? Encoding::srgb : Encoding::as_stored;
-      BoundMap& one = bound.slots[static_cast<int>(slot)];
-      one = {&map, made_mipmaps(*map.texture, encoding)};
-      if (one.mipmaps == nullptr) unmade.emplace_back(&one, encoding);
+      if (const Mipmaps* const mipmaps = mipmaps_read(shader, slot, map)) {
+        bound.slots[static_cast<int>(slot)] = {&map, mipmaps};
+      }
     }
   }
-  parallel_tasks(unmade.size(), [&](std::size_t k) {
-    const auto [bound, encoding] = unmade[k];
-    bound->mipmaps = &mipmaps_of(*bound->map->texture, encoding);
-  });
 }
 
 void Frame::settle_linear_light() {

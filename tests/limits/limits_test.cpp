@@ -170,4 +170,34 @@ TEST_CASE("what a glTF file expands to is limited") {
                 "nested more than 512 deep");
 }
 
+TEST_CASE("the models and textures of a scene are limited together") {
+  // Each model places 600,000 meshes, which count as 293 MiB.
+  check_refused(R"(
+    echo '{"asset": {"version": "2.0"}, "nodes": [{"mesh": 0, "extensions":
+        {"EXT_mesh_gpu_instancing": {"attributes": {"SCALE": 1}}}}],
+      "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "mode": 0}]}],
+      "accessors": [{"componentType": 5126, "type": "VEC3", "count": 1},
+                    {"componentType": 5126, "type": "VEC3", "count": 300000}]}' | tee a.gltf >b.gltf
+    scene '"objects": [{"model": "a.gltf"}, {"model": "b.gltf"}]')",
+                "b.gltf: the input unpacks to more than 512 MiB");
+
+  // Headers alone, of 16384 by 16384 pixels, so any attempt to decode one fails.
+  constexpr std::string_view kTextures = R"(
+    printf '\xff\xd8\xff\xc0\0\x0b\x08\x40\0\x40\0\x01\x01\x11\0\xff\xd9' | tee a.jpg >b.jpg
+    printf '%s\n' 'newmtl m' 'map_Kd a.jpg' >a.mtl
+    printf '%s\n' 'mtllib a.mtl' 'usemtl m' 'v 0 0 0' 'v 1 0 0' 'v 0 1 0' 'vt 0 0' 'f 1/1 2/1 3/1' |
+      tee a.obj >b.obj
+  )";
+  const auto objects = [&](std::string_view list) {
+    return fmt::format(R"({}scene '"size": [9, 9], "objects": [{}]')", kTextures, list);
+  };
+  constexpr std::string_view kTooMuch = "the textures hold 536870912 pixels in all";
+  check_refused(objects(R"({"texture": "a.jpg"}, {"texture": "b.jpg"})"), kTooMuch);
+  check_refused(objects(R"({"texture": "b.jpg"}, {"model": "a.obj"})"), kTooMuch);
+  check_accepted(objects(R"({"model": "a.obj", "fill": false, "stroke": {}},
+                            {"model": "b.obj", "visible": false})"));
+  check_refused(objects(R"({"model": "a.obj"}, {"mesh": "cub"})"), "unknown mesh");
+  check_refused(objects(R"({"model": "a.obj"})"), "a.jpg: corrupt");
+}
+
 }  // namespace pinhole::test

@@ -40,20 +40,21 @@ Rgba8 stretched_at(const Image& image, Size size, int x, int y) {
 
 }  // namespace
 
-Size size_with_opacity(const Image* colors, const Image& opacity) {
-  if (colors == nullptr) return opacity.size();
-  return {std::max(colors->width(), opacity.width()), std::max(colors->height(), opacity.height())};
+Size size_with_opacity(Size colors, Size opacity) {
+  return {std::max(colors.width, opacity.width), std::max(colors.height, opacity.height)};
 }
 
 Image with_opacity(const Image* colors, const Texture& opacity) {
-  const Size size = size_with_opacity(colors, opacity.image());
+  const Size size = size_with_opacity(colors != nullptr ? colors->size() : Size(), opacity.size());
+  const Image& covers = opacity.image();
+  const bool has_alpha = opacity.is_translucent();
   Image merged(size, Channels::rgba);
   for (int y = 0; y < size.height; ++y) {
     for (int x = 0; x < size.width; ++x) {
       Rgba8 texel =
           colors != nullptr ? stretched_at(*colors, size, x, y) : Rgba8{255, 255, 255, 255};
-      const Rgba8 cover = stretched_at(opacity.image(), size, x, y);
-      texel.a = std::min(texel.a, opacity.is_translucent() ? cover.a : brightness(cover));
+      const Rgba8 cover = stretched_at(covers, size, x, y);
+      texel.a = std::min(texel.a, has_alpha ? cover.a : brightness(cover));
       merged.at(x, y) = texel;
     }
   }

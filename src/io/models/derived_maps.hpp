@@ -9,7 +9,7 @@ namespace pinhole {
 /// is translucent, else by its brightness.
 Image with_opacity(const Image* colors, const Texture& opacity);
 /// The size of that: the larger of the two, each way.
-Size size_with_opacity(const Image* colors, const Image& opacity);
+Size size_with_opacity(Size colors, Size opacity);
 
 /// Whether a bump map holds normals, which are about (0.5, 0.5, 1), rather than heights.
 bool is_normal_map(const Image& image);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -9,12 +10,15 @@
 
 namespace pinhole {
 
+struct SharedLoads;
+
 /// What loading a model may read.
 struct ModelAccess {
   /// Where the files that it refers to may lie, besides its own folder and a `textures` beside it.
   std::vector<std::filesystem::path> folders = {};
   /// If not, textures are found and listed among the model's files, but its materials have no maps.
   bool reads_textures = true;
+  std::shared_ptr<SharedLoads> shared = {};  ///< Set for the models of a scene.
 };
 
 /// Whether the extension, in any letter case, is that of a model format.

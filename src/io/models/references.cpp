@@ -19,18 +19,8 @@ void References::list_file(const fs::path& path) {
 Bytes References::read(const fs::path& path, std::uint64_t max_bytes) {
   list_file(path);
   Bytes bytes = read_file(path, max_bytes);
-  read_bytes_ += bytes.size();
+  shared_->budget.note_read(bytes.size());
   return bytes;
-}
-
-void References::count_unpacked(std::uint64_t bytes) {
-  constexpr std::uint64_t kAlwaysAllowed = std::uint64_t{512} << 20;
-  constexpr std::uint64_t kMostGrowth = 200;
-  const std::uint64_t limit = kAlwaysAllowed + kMostGrowth * read_bytes_;
-  if (bytes > limit || (unpacked_bytes_ += bytes) > limit) {
-    fail("the model unpacks to more than {} MiB; the limit is {} MiB plus {} times its files' size",
-         limit >> 20, kAlwaysAllowed >> 20, kMostGrowth);
-  }
 }
 
 static void add_once(std::vector<std::string>& messages, const std::string& message,
@@ -65,7 +55,7 @@ void References::want_texture_bytes(TextureSlot slot, const std::string& name,
 
 void References::load_textures(JpegDecoder jpeg) {
   if (!reads_textures_) return textures_.drop_all();
-  for (const std::string& failure : textures_.load(jpeg)) {
+  for (const std::string& failure : textures_.load(jpeg, *shared_)) {
     warn(fmt::format("texture {}: drawing without it", failure));
   }
 }

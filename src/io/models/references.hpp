@@ -1,7 +1,7 @@
 #pragma once
 
-#include <atomic>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -25,7 +25,9 @@ class References {
   /// No file is ever found.
   References() = default;
   References(const std::filesystem::path& model, const ModelAccess& access)
-      : finder_(FileFinder(model, access.folders)), reads_textures_(access.reads_textures) {}
+      : finder_(FileFinder(model, access.folders)), reads_textures_(access.reads_textures) {
+    if (access.shared) shared_ = access.shared;
+  }
 
   /// See FileFinder::find, which throws Error for a file that the model may not read.
   std::optional<std::filesystem::path> find(std::string_view name,
@@ -36,7 +38,7 @@ class References {
   /// For a reader to call before it makes room for data that is compressed, implied or repeated.
   /// Throws Error once the sum is out of all proportion to the files that were read. Safe
   /// to call from several threads.
-  void count_unpacked(std::uint64_t bytes);
+  void count_unpacked(std::uint64_t bytes) { shared_->budget.count_unpacked(bytes); }
 
   /// A repeated warning is given once.
   void warn(const std::string& message);
@@ -61,8 +63,7 @@ class References {
 
   std::optional<FileFinder> finder_;
   bool reads_textures_ = true;
-  std::uint64_t read_bytes_ = 0;
-  std::atomic<std::uint64_t> unpacked_bytes_ = 0;
+  std::shared_ptr<SharedLoads> shared_ = std::make_shared<SharedLoads>();
   TextureQueue textures_;
   std::vector<std::filesystem::path> files_;
   std::set<std::filesystem::path> listed_files_;

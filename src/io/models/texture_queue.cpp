@@ -6,6 +6,7 @@
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "io/models/derived_maps.hpp"
+#include "io/models/encoded_texture.hpp"
 #include "os/file.hpp"
 
 namespace pinhole {
@@ -15,54 +16,51 @@ using TexturePtr = std::shared_ptr<const Texture>;
 
 constexpr std::uint64_t kMaxTextureFileBytes = std::uint64_t{3} << 30;
 
-void check_texels(std::uint64_t texels, std::uint64_t encoded_bytes) {
-  constexpr std::uint64_t kAlwaysAllowed = std::uint64_t{1} << 28;
-  constexpr std::uint64_t kMorePerByte = 64;
-  constexpr std::uint64_t kMost = std::uint64_t{1} << 30;
-  if (texels <= std::min(kAlwaysAllowed + kMorePerByte * encoded_bytes, kMost)) return;
-  fail(
-      "the textures hold {} pixels in all; the limit is {}, and {} more for each byte of their "
-      "files, up to {}",
-      texels, kAlwaysAllowed, kMorePerByte, kMost);
-}
-
 }  // namespace
 
 class TextureQueue::Loader {
  public:
-  explicit Loader(const std::map<std::string, Wanted>& wanted) {
+  Loader(const std::map<std::string, Wanted>& wanted, SharedLoads& shared) : shared_(shared) {
     for (const auto& [name, image] : wanted) images_.push_back({name, image});
   }
 
   std::vector<std::string> load(JpegDecoder jpeg) {
-    for_each_sound_image([](Source& image) {
-      if (!image.wanted.encoded) image.file = read_file(image.name, kMaxTextureFileBytes);
-      const Size size = naming(image.name, [&] { return encoded_image_size(image.bytes()); });
-      if (std::max(size.width, size.height) > kMaxImageSide) {
-        fail("{}: a side of a texture is at most {} pixels", image.name, kMaxImageSide);
-      }
-      image.size = size;
-    });
-    for (const Source& image : images_) {
-      texels_ += image.size.area();
-      encoded_bytes_ += image.bytes().size();
-    }
-    check_texels(texels_, encoded_bytes_);
     for_each_sound_image([&](Source& image) {
-      image.texture = std::make_shared<Texture>(
-          naming(image.name, [&] { return decode_image(image.bytes(), jpeg); }));
+      if (!image.wanted.encoded) {
+        const auto known = shared_.texture_files.find({image.name, jpeg});
+        if (known != shared_.texture_files.end()) image.texture = known->second;
+        if (image.texture) return;
+        image.file = read_file(image.name, kMaxTextureFileBytes);
+      }
+      image.size = encoded_texture_size(image.name, image.bytes());
+    });
+    std::uint64_t texels = 0;
+    std::uint64_t encoded_bytes = 0;
+    for (const Source& image : images_) {
+      texels += image.size.area();
+      encoded_bytes += image.bytes().size();
+    }
+    shared_.budget.count_texels(texels, encoded_bytes);
+    for_each_sound_image([&](Source& image) {
+      if (!image.texture) image.texture = encoded_texture(image.name, image.bytes(), jpeg);
       image.file = Bytes();
       if (std::ranges::count(image.wanted.slots, TextureUse::bump, &TextureSlot::use) == 0) return;
-      const Image& pixels = image.texture->image();
+      // It stays unset if decoding fails.
+      const TexturePtr texture = std::move(image.texture);
+      const Image& pixels = texture->image();
       image.normals = is_normal_map(pixels)
-                          ? image.texture
+                          ? texture
                           : std::make_shared<Texture>(normal_map_of_heights(pixels));
+      image.texture = texture;
     });
     set_maps();
     set_opacities();
     std::vector<std::string> failures;
     for (const Source& image : images_) {
       if (!image.failure.empty()) failures.push_back(image.failure);
+      if (image.texture && !image.wanted.encoded) {
+        shared_.texture_files[{image.name, jpeg}] = image.texture;
+      }
     }
     return failures;
   }
@@ -130,9 +128,9 @@ class TextureQueue::Loader {
       return texture ? &texture->image() : nullptr;
     };
     for (const Merger& merger : mergers) {
-      texels_ += size_with_opacity(pixels_of(merger.colors), merger.opacity->image()).area();
+      const Size colors = merger.colors ? merger.colors->size() : Size();
+      shared_.budget.count_texels(size_with_opacity(colors, merger.opacity->size()).area(), 0);
     }
-    check_texels(texels_, encoded_bytes_);
     parallel_tasks(mergers.size(), [&](std::size_t k) {
       const Merger& merger = mergers[k];
       const auto merged =
@@ -141,9 +139,8 @@ class TextureQueue::Loader {
     });
   }
 
+  SharedLoads& shared_;
   std::vector<Source> images_;
-  std::uint64_t texels_ = 0;
-  std::uint64_t encoded_bytes_ = 0;
 };
 
 /// A factor beside a texture only scales it. Alone, white would vanish on a white background, an
@@ -174,8 +171,8 @@ void TextureQueue::add_bytes(TextureSlot slot, const std::string& name,
   image.slots.push_back(slot);
 }
 
-std::vector<std::string> TextureQueue::load(JpegDecoder jpeg) {
-  std::vector<std::string> failures = Loader(std::exchange(wanted_, {})).load(jpeg);
+std::vector<std::string> TextureQueue::load(JpegDecoder jpeg, SharedLoads& shared) {
+  std::vector<std::string> failures = Loader(std::exchange(wanted_, {}), shared).load(jpeg);
   drop_all();
   return failures;
 }

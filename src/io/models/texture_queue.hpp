@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "io/models/shared_loads.hpp"
 #include "model/material.hpp"
 #include "pinhole/image_io.hpp"
 
@@ -36,9 +37,9 @@ class TextureQueue {
   void add_bytes(TextureSlot slot, const std::string& name, std::span<const std::uint8_t> encoded);
   void add_missing(TextureSlot slot) { missing_.push_back(slot); }
 
-  /// Decodes each image once, in parallel, and returns why any could not be: their maps are
+  /// Makes each image a texture, in parallel, and returns why any could not be: their maps are
   /// dropped. Throws Error, before it decodes any, if together they are past the limit.
-  std::vector<std::string> load(JpegDecoder jpeg);
+  std::vector<std::string> load(JpegDecoder jpeg, SharedLoads& shared);
   void drop_all();
 
  private:

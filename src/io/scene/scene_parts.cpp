@@ -5,6 +5,8 @@
 #include "base/fail.hpp"
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "io/images/png_chunks.hpp"
+#include "io/models/encoded_texture.hpp"
 #include "io/models/model_file.hpp"
 #include "os/file.hpp"
 #include "pinhole/image_io.hpp"
@@ -30,7 +32,7 @@ Loaded SceneParts::load_once(Json name, std::map<fs::path, Loaded>& loaded, cons
 
 ModelPtr SceneParts::model(Json name) {
   return load_once(name, models_, [&](const fs::path& path) {
-    ModelAccess access{options_.allowed_folders, options_.reads_textures};
+    ModelAccess access{options_.allowed_folders, options_.reads_textures, shared_};
     access.folders.push_back(folder.empty() ? "." : folder);
     ModelPtr loaded = std::make_shared<Model>(load_model(path, access));
     scene_.files.insert(scene_.files.end(), loaded->files.begin(), loaded->files.end());
@@ -43,7 +45,9 @@ ModelPtr SceneParts::model(Json name) {
 TexturePtr SceneParts::texture(Json name) {
   return load_once(name, textures_, [&](const fs::path& path) {
     scene_.files.push_back(path);
-    return std::make_shared<const Texture>(load_image(path));
+    const Bytes file = read_file(path, kMaxImageFileBytes);
+    shared_->budget.count_texels(encoded_texture_size(path.string(), file).area(), file.size());
+    return encoded_texture(path.string(), file, JpegDecoder::stb);
   });
 }
 

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 
+#include "io/models/shared_loads.hpp"
 #include "io/scene/json.hpp"
 #include "pinhole/scene.hpp"
 
@@ -33,6 +34,7 @@ class SceneParts {
 
   Scene& scene_;
   const LoadOptions& options_;
+  std::shared_ptr<SharedLoads> shared_ = std::make_shared<SharedLoads>();
   std::map<std::filesystem::path, ModelPtr> models_;
   std::map<std::filesystem::path, TexturePtr> textures_;
   std::map<std::filesystem::path, EnvironmentPtr> environments_;

@@ -6,6 +6,7 @@
 
 #include "base/matrices.hpp"
 #include "image/linear_light.hpp"
+#include "image/mipmaps.hpp"
 #include "mesh/mesh_cache.hpp"
 #include "raster/face_source.hpp"
 
@@ -64,7 +65,7 @@ glm::dvec3 own_albedo(const Draw& draw) {
   const TextureMap* texture = draw.surface.material->map(MapSlot::color);
   const MeshData& mesh = draw.mesh->data();
   return mean_light(mesh.colors) * mean_light(mesh.triangle_colors) *
-         (texture != nullptr ? mean_light(texture->texture->image().pixels()) : glm::dvec3(1));
+         (texture != nullptr ? mean_light(spread_texels(*texture->texture)) : glm::dvec3(1));
 }
 
 }  // namespace
