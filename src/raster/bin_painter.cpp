@@ -71,6 +71,9 @@ struct BinPainter::Job {
 bool BinPainter::paint(Simd simd, const Frame& frame, std::span<const Bins* const> shares, int bin,
                        const PixelRect& rect, const RenderTarget& target) {
   collect(shares, bin);
+  if (!runs_.empty() && rect.height() < shares.front()->grid().rect(bin).height()) {
+    std::erase_if(runs_, [&](const Run& run) { return (run.rect & rect).empty(); });
+  }
   anything_visible_ = false;
   paint_area({simd, frame, target}, rect, runs_);
   return anything_visible_;
@@ -105,7 +108,7 @@ void BinPainter::paint_area(const Job& job, const PixelRect& rect, std::span<con
   tile_->rect = rect;
   tile_->anything_visible = false;
   const bool can_split = std::max(rect.width(), rect.height()) > kLeastTileSide;
-  if (!draw_tile(job.simd, job.frame, {runs, opaque_marks_, translucent_marks_},
+  if (!draw_tile(job.simd, job.frame, {runs, opaque_marks_, translucent_marks_, job.target},
                  can_split ? kTileBudget : std::numeric_limits<std::size_t>::max(), *tile_)) {
     return paint_halves(job, rect, runs);
   }

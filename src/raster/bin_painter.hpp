@@ -14,7 +14,8 @@ namespace pinhole {
 /// One thread's means of turning a bin into pixels.
 class BinPainter {
  public:
-  /// Paints one bin from every thread's share of it. Returns whether anything covered a sample.
+  /// Paints some or all rows of a bin from every thread's share of it. Returns whether anything
+  /// covered a sample.
   bool paint(Simd simd, const Frame& frame, std::span<const Bins* const> shares, int bin,
              const PixelRect& rect, const RenderTarget& target);
 

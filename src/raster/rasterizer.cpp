@@ -3,6 +3,7 @@
 #include "raster/shadows/shadows.hpp"
 #include "raster/targets/color_target.hpp"
 #include "raster/targets/probe_target.hpp"
+#include "raster/textures.hpp"
 #include "raster/tiler.hpp"
 
 namespace pinhole {
@@ -36,6 +37,7 @@ Rasterizer::~Rasterizer() = default;
 
 bool Rasterizer::render(const DrawList& list, Image& image) {
   Tiler& tiler = memory_->tiler;
+  prepare_textures(list);
   memory_->shadow_views = memory_->shadows.cast(list);
   Frame& frame = tiler.bin(list, Purpose::color, memory_->shadow_views);
   if (frame.any_bends_light) {
@@ -50,6 +52,10 @@ bool Rasterizer::render(const DrawList& list, Image& image) {
 
 void Rasterizer::render_passes(const DrawList& list, PassChoice choice, Passes& passes) {
   memory_->tiler.draw_passes(list, Purpose::passes, choice, passes);
+}
+
+std::size_t Rasterizer::mark_bytes() const {
+  return memory_->tiler.mark_bytes();
 }
 
 ProbedPixel Rasterizer::probe(const DrawList& list, glm::ivec2 pixel) {

@@ -19,6 +19,8 @@ class Rasterizer {
   bool render(const DrawList& list, Image& image);
   /// Gives `passes` the list's size, and empties those that are not chosen.
   void render_passes(const DrawList& list, PassChoice choice, Passes& passes);
+  /// About what the strokes and round points of the last frame took.
+  std::size_t mark_bytes() const;
 
   /// All that covers each sample of a pixel, which must lie in the image.
   ProbedPixel probe(const DrawList& list, glm::ivec2 pixel);

@@ -4,6 +4,7 @@
 #include <bitset>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "pinhole/buffer.hpp"
@@ -114,6 +115,10 @@ struct Tile {
   std::size_t translucent_bytes = 0;  ///< In both.
 
   std::bitset<kTileSamples / 4> unsorted_layers;  ///< By stack; no vector has under four lanes.
+
+  /// A tile whose layers pile up is resolved before it is complete, to find the samples where
+  /// nothing more can show. During that, nothing that is still to be drawn is nearer than this.
+  std::optional<float> undrawn_depth;
 
   bool anything_visible;
 };

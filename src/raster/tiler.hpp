@@ -13,7 +13,8 @@ namespace pinhole {
 /// memory from frame to frame.
 class Tiler {
  public:
-  explicit Tiler(Simd simd);
+  /// A frame with many more than `most_marks` is drawn in bands.
+  explicit Tiler(Simd simd, std::size_t most_marks = 1 << 21);
   ~Tiler();
 
   /// Culls and clips each draw's primitives, and sorts them by where they may appear.
@@ -26,10 +27,17 @@ class Tiler {
   /// Both, for Purpose::passes or Purpose::depth.
   void draw_passes(const DrawList& list, Purpose purpose, PassChoice choice, Passes& passes);
 
+  /// About what the marks of the last frame took at once.
+  std::size_t mark_bytes() const;
+
  private:
   struct Memory;
 
+  void free_idle_marks();
+  bool paint_band(const RenderTarget& target, const PixelRect& band, const PixelRect& area);
+
   Simd simd_;
+  std::size_t most_marks_;
   std::unique_ptr<Memory> memory_;
 };
 

@@ -41,9 +41,12 @@ FrameReport FrameRenderer::render(const DrawList& list, Image& image) {
   image.reshape(list.size, to_rgba8(list.background).a == 255 ? Channels::rgb : Channels::rgba);
   FrameReport report{list.renderer == RendererKind::canvas ? stages_->canvas.render(list, image)
                                                            : stages_->pipeline.render(list, image)};
+  report.mark_bytes = stages_->pipeline.mark_bytes();
   Image layer;
   const auto lay_over = [&](const DrawList& picture, glm::ivec2 corner) {
-    report.anything_visible |= render(picture, layer).anything_visible;
+    const FrameReport part = render(picture, layer);
+    report.anything_visible |= part.anything_visible;
+    report.mark_bytes = std::max(report.mark_bytes, part.mark_bytes);
     overlay_image(layer, corner, stages_->simd, image);
   };
   for (const Panel& panel : list.panels) lay_over(panel.list, panel.corner);

@@ -12,6 +12,7 @@ namespace pinhole {
 
 struct FrameReport {
   bool anything_visible = false;  ///< Whether any face, stroke, point or label showed.
+  std::size_t mark_bytes = 0;     ///< About what its strokes took while it was drawn.
 };
 
 /// One pixel of a frame, explained by the topmost picture that has anything there.

@@ -28,6 +28,12 @@ std::size_t frames_in_flight(Size size, PassChoice passes) {
                   std::clamp<std::size_t>(kMostPixels / pixels, 1, kMostFrames));
 }
 
+/// As many as keep their strokes within bounds, if each frame's take `mark_bytes`.
+std::size_t frames_with_room_for(std::size_t mark_bytes) {
+  constexpr std::size_t kMostMarkBytes = 192 << 20;
+  return std::max<std::size_t>(kMostMarkBytes / (mark_bytes + 1), 1);
+}
+
 /// Whole frames keep every thread busy if there are enough of them. Threads that do not share a
 /// frame do not share cache lines either, and need no working memory in each other's renderers.
 bool has_frames_for_every_thread(std::size_t frames, std::size_t in_flight) {
@@ -79,21 +85,28 @@ class WorkspacePool {
 /// and let them go on half drawn.
 class Pipeline {
  public:
-  Pipeline(const PreparedScene& scene, Simd simd, const FrameSequence& sequence)
+  Pipeline(const PreparedScene& scene, Simd simd, const FrameSequence& sequence,
+           std::size_t in_flight)
       : scene_(scene),
         sequence_(sequence),
-        slots_(
-            frames_in_flight(sequence.evaluate ? sequence.largest : scene.size(), sequence.passes)),
+        slots_(in_flight),
         workspaces_(simd, slots_.size()),
         is_one_thread_a_frame_(
             has_frames_for_every_thread(sequence.moments.size(), slots_.size())) {}
 
-  void run() {
+  /// The most that any frame's strokes have taken.
+  std::size_t mark_bytes() const { return mark_bytes_; }
+
+  /// Draws frames from `next` on, up to `end` or until far too many are in flight for their
+  /// strokes. Returns the frame to go on with.
+  std::size_t run(std::size_t next, std::size_t end) {
     using tbb::filter_mode;
-    std::size_t next = 0;
     const auto start = [&](tbb::flow_control& control) {
-      if (next == sequence_.moments.size() || is_stopping_) control.stop();
-      return next++;
+      if (next < end && !is_stopping_ && slots_.size() < 2 * frames_with_room_for(mark_bytes_)) {
+        return next++;
+      }
+      control.stop();
+      return next;
     };
     tbb::parallel_pipeline(
         slots_.size(),
@@ -103,12 +116,14 @@ class Pipeline {
             tbb::make_filter<std::size_t, void>(filter_mode::serial_in_order,
                                                 [this](std::size_t index) { deliver(index); }));
     if (first_failure_) std::rethrow_exception(first_failure_);
+    return next;
   }
 
  private:
   /// Where a frame waits for its turn.
   struct Slot {
     Buffer<std::uint8_t> encoded;
+    std::size_t mark_bytes = 0;
     std::exception_ptr failure;
   };
 
@@ -134,6 +149,7 @@ class Pipeline {
         sequence_.encode(workspace->frame, slot_of(index).encoded);
       };
       is_one_thread_a_frame_ ? workspace->one_thread.execute(work) : work();
+      slot_of(index).mark_bytes = workspace->frame.report.mark_bytes;
       workspaces_.give_back(std::move(workspace));
     } catch (...) {
       slot_of(index).failure = std::current_exception();
@@ -145,6 +161,7 @@ class Pipeline {
   void deliver(std::size_t index) {
     if (!first_failure_) first_failure_ = slot_of(index).failure;
     if (first_failure_) return;
+    mark_bytes_ = std::max(mark_bytes_.load(), slot_of(index).mark_bytes);
     try {
       sequence_.deliver(slot_of(index).encoded);
     } catch (...) {
@@ -159,6 +176,7 @@ class Pipeline {
   WorkspacePool workspaces_;
   bool is_one_thread_a_frame_;
   std::atomic<bool> is_stopping_ = false;
+  std::atomic<std::size_t> mark_bytes_ = 0;
   std::exception_ptr first_failure_;
 };
 
@@ -171,7 +189,17 @@ int usable_threads() {
 }
 
 void render_sequence(const PreparedScene& scene, Simd simd, const FrameSequence& sequence) {
-  Pipeline(scene, simd, sequence).run();
+  const std::size_t count = sequence.moments.size();
+  std::size_t in_flight =
+      frames_in_flight(sequence.evaluate ? sequence.largest : scene.size(), sequence.passes);
+  // Where many frames would start at once, the first goes alone to show what they will take.
+  constexpr std::size_t kFewFrames = 4;
+  bool goes_alone = std::min(in_flight, count) > kFewFrames;
+  for (std::size_t next = 0; next < count; goes_alone = false) {
+    Pipeline pipeline(scene, simd, sequence, goes_alone ? 1 : in_flight);
+    next = pipeline.run(next, goes_alone ? 1 : count);
+    in_flight = std::min(in_flight, frames_with_room_for(pipeline.mark_bytes()));
+  }
 }
 
 }  // namespace pinhole

@@ -2,7 +2,6 @@
 
 #include "base/parallel.hpp"
 #include "raster/bin/bin_clusters.hpp"
-#include "raster/bin/bin_marks.hpp"
 #include "strokes/point_marks.hpp"
 #include "strokes/stroke_marks.hpp"
 
@@ -11,8 +10,8 @@ namespace {
 
 constexpr std::size_t kClustersPerTask = 32 * kPacketSize;
 
-void bin_stroke(Simd simd, const Frame& frame, std::uint32_t index, const Stroke& stroke,
-                bool over_everything, const LocalBins& local_bins) {
+void mark_stroke(Simd simd, const Frame& frame, std::uint32_t index, const Stroke& stroke,
+                 bool over_everything, const DrawMarkSink& take) {
   const Draw& draw = frame.list->draws[index];
   const bool translucent = stroke_is_translucent(draw, stroke) || frame.purpose == Purpose::probe;
   const auto sink = [&](std::span<const Mark> marks) {
@@ -24,7 +23,7 @@ void bin_stroke(Simd simd, const Frame& frame, std::uint32_t index, const Stroke
       }
       marks = raised;
     }
-    bin_marks(simd, marks, frame.sources[index].first_segment, translucent, local_bins());
+    take({marks, static_cast<std::uint32_t>(frame.sources[index].first_segment), translucent});
   };
   stroke_marks(*frame.list, draw, stroke, frame.states[index].clip_from_mesh, simd,
                std::cref(sink));
@@ -44,13 +43,16 @@ void bin_draw(Simd simd, const Frame& frame, std::uint32_t draw, const LocalBins
     bin_all(*frame.face_sources[sources.faces].clusters, Run::Kind::triangles);
   }
   if (sources.points != nullptr) bin_all(*sources.points, Run::Kind::points);
+}
+
+void mark_draw(Simd simd, const Frame& frame, std::uint32_t draw, const DrawMarkSink& take) {
   if (const std::optional<Points>& points = frame.list->draws[draw].points;
       points && points->shape == PointShape::round) {
     const DrawState& state = frame.states[draw];
     point_marks(*frame.list, frame.list->draws[draw], *points, state.clip_from_mesh,
                 state.point_lift, [&](std::span<const Mark> marks) {
-                  bin_marks(simd, marks, sources.first_point, state.translucent_points,
-                            local_bins());
+                  take({marks, static_cast<std::uint32_t>(frame.sources[draw].first_point),
+                        state.translucent_points});
                 });
   }
 
@@ -58,11 +60,11 @@ void bin_draw(Simd simd, const Frame& frame, std::uint32_t draw, const LocalBins
     // Passes hold true depths, so nothing is raised in them.
     const bool ignores_depth =
         stroke->hidden == Hidden::show || frame.list->draws[draw].depth_test == DepthTest::always;
-    bin_stroke(simd, frame, draw, *stroke, ignores_depth && frame.shows_color(), local_bins);
+    mark_stroke(simd, frame, draw, *stroke, ignores_depth && frame.shows_color(), take);
     if (stroke->hidden == Hidden::dashed && frame.shows_color()) {
       // The dashes go over everything; where the line is visible they vanish in it.
-      bin_stroke(simd, frame, draw, stroke_where_hidden(*stroke, frame.list->pixel_scale), true,
-                 local_bins);
+      mark_stroke(simd, frame, draw, stroke_where_hidden(*stroke, frame.list->pixel_scale), true,
+                  take);
     }
   }
 }

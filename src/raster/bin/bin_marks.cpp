@@ -59,8 +59,8 @@ HWY_NOINLINE void add_by_rows(const Mark& mark, std::uint32_t order, bool transl
   }
 }
 
-void bin_marks(std::span<const Mark> marks, std::uint32_t first_order, bool translucent,
-               Bins& bins) {
+void bin_marks(const MarkBatch& batch, const PixelRect area, Bins& bins) {
+  const auto [marks, first_order, translucent] = batch;
   for (std::size_t first = 0; first < marks.size(); first += kLanes) {
     const MarkLanes lanes(marks.subspan(first));
     const Vec4s x = lanes.x();
@@ -70,7 +70,7 @@ void bin_marks(std::span<const Mark> marks, std::uint32_t first_order, bool tran
     for (unsigned rest = lane_bits(lanes.in_use()); rest != 0; rest &= rest - 1) {
       const int lane = std::countr_zero(rest);
       const Mark& mark = marks[first + lane];
-      const PixelRect box = footprints.rect(lane);
+      const PixelRect box = footprints.rect(lane) & area;
       if (box.empty()) continue;
       if (box.width() * box.height() < kSprawlingArea) {
         bins.add(mark, first_order + mark.sequence, translucent, box);
@@ -88,9 +88,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace pinhole {
 
-void bin_marks(Simd simd, std::span<const Mark> marks, std::uint32_t first_order, bool translucent,
-               Bins& bins) {
-  PINHOLE_KERNEL(simd, bin_marks)(marks, first_order, translucent, bins);
+void bin_marks(Simd simd, const MarkBatch& batch, const PixelRect& area, Bins& bins) {
+  PINHOLE_KERNEL(simd, bin_marks)(batch, area, bins);
 }
 
 }  // namespace pinhole

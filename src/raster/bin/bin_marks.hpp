@@ -7,8 +7,13 @@
 
 namespace pinhole {
 
-/// Copies marks to the bins that they may touch, adding `first_order` to each `sequence`.
-void bin_marks(Simd simd, std::span<const Mark> marks, std::uint32_t first_order, bool translucent,
-               Bins& bins);
+struct MarkBatch {
+  std::span<const Mark> marks;
+  std::uint32_t first_order;  ///< To be added to each `sequence`.
+  bool translucent;
+};
+
+/// Copies marks to the bins that they may touch within `area`.
+void bin_marks(Simd simd, const MarkBatch& batch, const PixelRect& area, Bins& bins);
 
 }  // namespace pinhole

@@ -71,6 +71,7 @@ class Bins {
   const ClippedTriangle* keep(const ClippedTriangle& part) { return &parts_.emplace_back(part); }
 
   const Bin& operator[](int bin) const { return bins_[bin]; }
+  std::span<Bin> all() { return bins_; }
 
  private:
   template <class Visit>

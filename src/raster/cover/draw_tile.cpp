@@ -38,20 +38,17 @@ class TileDrawer {
         draw_opaque(marks, tile_.opaque);
       }
     }
-    draw_runs<LayerTarget>({first_translucent, contents.runs.end()});
+    draw_layers({first_translucent, contents.runs.end()}, contents);
     draw_translucent_strokes(contents.translucent_marks);
     if (!fits()) return false;
-    if (tile_.unsorted_layers.any()) {
-      for (std::size_t stack = 0; stack < tile_.layers.size(); ++stack) {
-        if (tile_.unsorted_layers[stack]) sort_layers(tile_.layers[stack], tile_.records.data());
-      }
-    }
+    sort_layers(tile_);
     return true;
   }
 
  private:
   void begin() {
     tile_.grid = &frame_.grid;
+    tile_.undrawn_depth.reset();
     tile_.covers.assign(1, {0, 0, kNoDepth, 0, 0, kNoDepth, kNoRecord});
     clear(tile_.opaque);
 
@@ -124,6 +121,30 @@ class TileDrawer {
         draw_points(frame_, run, tile_, target<Target>(), ahead);
       }
     }
+  }
+
+  /// Each time that the layers have piled up, with most runs still to come, the target takes the
+  /// tile as it is. It closes the samples that have gone dark, which hides runs as opaque ones do.
+  void draw_layers(std::span<const Run> runs, const TileContents& contents) {
+    constexpr std::size_t kRunsAtOnce = 16;
+    constexpr std::size_t kBytesPerSample = 8 * (sizeof(float) + sizeof(RecordId));
+    const std::size_t pile =
+        kBytesPerSample * tile_.rect.width() * tile_.rect.height() * frame_.grid.samples;
+    std::size_t drawn = 0;
+    for (std::size_t due = pile; 3 * (drawn + kRunsAtOnce) < runs.size() && fits();) {
+      draw_runs<LayerTarget>(runs.subspan(drawn, kRunsAtOnce));
+      drawn += kRunsAtOnce;
+      const std::size_t before = tile_.translucent_bytes;
+      if (before < due || !fits() || !contents.target.takes_early()) continue;
+      sort_layers(tile_);
+      tile_.undrawn_depth =
+          contents.translucent_marks.empty() ? runs[drawn].nearest_depth : -kNoDepth;
+      contents.target.take(tile_);
+      tile_.undrawn_depth.reset();
+      const std::size_t after = tile_.translucent_bytes;
+      due = after < before / 8 * 7 ? after + std::max(after / 2, pile / 2) : 3 * after;
+    }
+    draw_runs<LayerTarget>(runs.subspan(drawn));
   }
 
   void draw_opaque(std::span<const Mark> marks, Visibility& visibility) {

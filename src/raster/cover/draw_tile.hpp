@@ -5,6 +5,7 @@
 #include "pinhole/simd.hpp"
 #include "raster/bin/bins.hpp"
 #include "raster/frame.hpp"
+#include "raster/targets/render_target.hpp"
 #include "raster/tile.hpp"
 
 namespace pinhole {
@@ -15,6 +16,7 @@ struct TileContents {
   std::span<const Run> runs;
   std::span<const std::span<const Mark>> opaque_marks;
   std::span<const Mark> translucent_marks;  ///< The latest in the scene first.
+  const RenderTarget& target;               ///< It may be shown the tile before that is complete.
 };
 
 /// Finds what is visible at each sample of `tile.rect`. Gives up and returns false once the records

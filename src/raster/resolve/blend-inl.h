@@ -44,6 +44,13 @@ class PixelBlender {
     weight_ = weight_ + weight;
   }
 
+  /// Whether no light gets through to any sample.
+  HWY_INLINE bool is_dark() const {
+    Ints left = ints(0);
+    for (const Ints& share : transmitted_) left = left | share;
+    return all(left == ints(0));
+  }
+
   /// Over an opaque background the weights add up to the whole. Otherwise, dividing by their sum
   /// gives straight alpha with no dark fringe.
   HWY_INLINE Ints colors(Rgba8 background) const {

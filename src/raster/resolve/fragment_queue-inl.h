@@ -19,11 +19,13 @@ namespace pinhole::HWY_NAMESPACE {
 enum class Role : std::uint8_t { alone, part, last_part };
 
 /// `Resolver` derives from this. Its `flush` takes the queued fragments, and its `fill_empty` may
-/// deal with a span that shows only the background, and says whether it has.
+/// deal with a span that shows only the background, and says whether it has. After a flush, its
+/// `is_dark` says that nothing behind the span's fragments so far can change a pixel. Under
+/// `kShadesAtCentres`, a fragment's colour does not depend on which samples it covers.
 template <int Samples, class Resolver>
 class FragmentQueue {
  public:
-  HWY_INLINE explicit FragmentQueue(const Tile& tile) : tile_(tile) {
+  HWY_INLINE explicit FragmentQueue(Tile& tile) : tile_(tile) {
     set_span_shape<kSpanWidth>(pixels_);
   }
 
@@ -45,7 +47,7 @@ class FragmentQueue {
  protected:
   static constexpr int kSpanWidth = 4;
 
-  const Tile& tile_;
+  Tile& tile_;
   Pixels pixels_;
   PixelBatch<Lanes<RecordId>> records_;
   /// Bit k is sample k of 4, or sample k / 4 + k % 4 · 4 of 16.
@@ -55,6 +57,9 @@ class FragmentQueue {
  private:
   /// The records of a span's samples, in the tile's order or one vector a sample.
   using SpanRecords = std::array<Ints, Samples>;
+
+  /// The opaque depth of a span whose pixels are written for good.
+  static constexpr float kFinished = -kNoDepth;
 
   HWY_INLINE Resolver& resolver() { return static_cast<Resolver&>(*this); }
 
@@ -68,7 +73,9 @@ class FragmentQueue {
 
   HWY_INLINE void add_span(const std::array<int, Samples>& offsets, int x, int y) {
     const SpanOrigin place{static_cast<float>(x), static_cast<float>(y)};
-    const bool layered = tile_.translucent_bytes != 0 && queue_layers(offsets, place);
+    const std::size_t words = tile_.translucent_bytes != 0 ? deepest_stack(offsets) : 0;
+    const bool layered = words != 0;
+    if (layered && !queue_layers(offsets, words, place)) return;
     SpanRecords records;
     Ints any_bits = ints(0);
     for (int part = 0; part < Samples; ++part) {
@@ -80,19 +87,55 @@ class FragmentQueue {
     roles_[pixels_.count - 1] = whole && !layered ? Role::alone : Role::last_part;
   }
 
-  /// Returns whether the span has any.
-  HWY_INLINE bool queue_layers(const std::array<int, Samples>& offsets, SpanOrigin place) {
+  HWY_INLINE std::size_t deepest_stack(const std::array<int, Samples>& offsets) const {
     std::size_t words = 0;
     for (const int offset : offsets) words = std::max(words, tile_.layers[offset / kLanes].size());
-    for (std::size_t layer = 0; layer < words; layer += LayerTarget::kLayerWords) {
-      SpanRecords records;
-      for (int part = 0; part < Samples; ++part) {
-        const LayerStack& stack = tile_.layers[offsets[part] / kLanes];
-        records[part] = layer < stack.size() ? load(&stack[layer + kLanes]) : ints(kNoRecord);
+    return words;
+  }
+
+  /// Returns whether the opaque samples still have to follow. Otherwise the span is dealt with.
+  HWY_NOINLINE bool queue_layers(const std::array<int, Samples>& offsets, std::size_t words,
+                                 SpanOrigin place) {
+    if (tile_.opaque.depth[offsets[0]] == kFinished) return false;
+    // Looking costs a flush, so it is done every few layers, and only if there is enough to gain.
+    constexpr std::size_t kFewLayers = 4 * LayerTarget::kLayerWords;
+    const bool is_early = tile_.undrawn_depth.has_value();
+    for (std::size_t done = 0; done < words;) {
+      std::size_t end = done + kFewLayers * (1 + done / (8 * kFewLayers));
+      if (end + (is_early ? 0 : kFewLayers) > words) end = words;
+      for (; done < end; done += LayerTarget::kLayerWords) {
+        SpanRecords records;
+        for (int part = 0; part < Samples; ++part) {
+          const LayerStack& stack = tile_.layers[offsets[part] / kLanes];
+          records[part] = done < stack.size() ? load(&stack[done + kLanes]) : ints(kNoRecord);
+        }
+        queue_records<true>(records, place);
       }
-      queue_records<true>(records, place);
+      if (done == words && !is_early) break;
+      resolver().flush();
+      if (!resolver().is_dark()) continue;
+      queue(ints(kNoRecord), ints(0), place);
+      roles_[pixels_.count - 1] = Role::last_part;
+      if (is_early) close_span(offsets, done, *tile_.undrawn_depth);
+      return false;
     }
-    return words != 0;
+    return true;
+  }
+
+  /// More fragments among the first `words` can only darken a span further, unless they change the
+  /// colours of those that are there.
+  HWY_INLINE void close_span(const std::array<int, Samples>& offsets, std::size_t words,
+                             float undrawn_depth) {
+    bool is_final = true;
+    for (const int offset : offsets) {
+      const Floats farthest = farthest_layer(tile_.layers[offset / kLanes], words).depth;
+      is_final = is_final && all(where(farthest > floats(undrawn_depth)));
+    }
+    if (!is_final && !Resolver::kShadesAtCentres) return;
+    for (const int offset : offsets) {
+      close_samples(tile_, offset, words);
+      if (is_final) store(floats(kFinished), &tile_.opaque.depth[offset]);
+    }
   }
 
   /// Queues each pixel's distinct records with the samples that they cover. Returns whether one
@@ -102,7 +145,7 @@ class FragmentQueue {
     constexpr RecordId kDone = -1;
     const Ints nothing = ints(IsLayer ? kNoRecord : kDone);
     SpanRecords waiting = by_sample(in_tile_order);
-    Ints next = highest(waiting);
+    Ints next = first_above(nothing, waiting);
     for (bool is_first = true;; is_first = false) {
       Ints samples = ints(0);
       for (int sample = 0; sample < Samples; ++sample) {
@@ -111,15 +154,18 @@ class FragmentQueue {
         waiting[sample] = select(matches, ints(kDone), waiting[sample]);
       }
       queue(hn::Max(next, ints(kNoRecord)), hn::IfThenElseZero(next > nothing, samples), place);
-      next = highest(waiting);
+      next = first_above(nothing, waiting);
       if (Samples == 1 || !any(next > nothing)) return is_first;
     }
   }
 
-  static HWY_INLINE Ints highest(const SpanRecords& records) {
-    Ints most = records[0];
-    for (int sample = 1; sample < Samples; ++sample) most = hn::Max(most, records[sample]);
-    return most;
+  /// The samples set the order, in which floats are summed: records' numbers vary with the machine.
+  static HWY_INLINE Ints first_above(Ints nothing, const SpanRecords& records) {
+    Ints first = records[Samples - 1];
+    for (int sample = Samples - 2; sample >= 0; --sample) {
+      first = select(records[sample] > nothing, records[sample], first);
+    }
+    return first;
   }
 
   /// Takes every fourth word of `Count` vectors, for each of the four in turn.

@@ -47,6 +47,13 @@ class LightBlender {
     sum_.clear = sum_.clear + fragment.clear * weights.w;
   }
 
+  /// Whether so little light gets through to any sample that a float sum would lose it.
+  HWY_INLINE bool is_dark() const {
+    Floats most = floats(0);
+    for (const Vec3s& left : transmitted_) most = hn::Max(most, largest(left));
+    return all(where(most < floats(0x1p-40F)));
+  }
+
   HWY_INLINE PixelLight sum() const {
     PixelLight whole = sum_;
     for (const Vec3s& left : transmitted_) {

@@ -163,6 +163,11 @@ class LinearResolver : public FragmentQueue<Samples, LinearResolver<Samples>> {
     start_pixels();
   }
 
+  static constexpr bool kShadesAtCentres = false;
+
+  /// Even a hidden fragment decides whether its pixel is blended in linear light.
+  HWY_INLINE bool is_dark() const { return all(is_linear_) && light_.is_dark(); }
+
   HWY_INLINE bool shows_only_background() const {
     return image_ != nullptr && !job_.backdrop.varies();
   }

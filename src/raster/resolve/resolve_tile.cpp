@@ -20,11 +20,15 @@ namespace {
 template <int Samples>
 class SampleResolver : public FragmentQueue<Samples, SampleResolver<Samples>> {
  public:
-  HWY_INLINE SampleResolver(const Tile& tile, BatchShader& shader, const SpanWriter& writer,
+  HWY_INLINE SampleResolver(Tile& tile, BatchShader& shader, const SpanWriter& writer,
                             Rgba8 background)
       : Queue(tile), shader_(shader), writer_(writer), background_(background) {
     blender_.reset();
   }
+
+  static constexpr bool kShadesAtCentres = true;
+
+  HWY_INLINE bool is_dark() const { return blender_.is_dark(); }
 
   HWY_INLINE bool fill_empty(int x, int y) const {
     writer_.write<Queue::kSpanWidth>(x, y, ints(std::bit_cast<std::int32_t>(background_)));
@@ -149,7 +153,7 @@ class WholeBlockResolver {
 };
 
 template <int Samples, int BlockWidth, int BlockHeight>
-HWY_NOINLINE void resolve_blocks(const Frame& frame, const Tile& tile, Image& image) {
+HWY_NOINLINE void resolve_blocks(const Frame& frame, Tile& tile, Image& image) {
   const SpanWriter writer(image.pixels().data(), image.width(), tile.rect);
   BatchShader shader(frame, tile);
   SampleResolver<Samples> by_sample(tile, shader, writer, frame.background);
@@ -170,7 +174,7 @@ HWY_NOINLINE void resolve_blocks(const Frame& frame, const Tile& tile, Image& im
   by_sample.flush();
 }
 
-void resolve_tile(const Frame& frame, const Tile& tile, Image& image) {
+void resolve_tile(const Frame& frame, Tile& tile, Image& image) {
   if (frame.grid.samples == 1) resolve_blocks<1, 16, 16>(frame, tile, image);
   if (frame.grid.samples == 4) resolve_blocks<4, 16, 4>(frame, tile, image);
   if (frame.grid.samples == 16) resolve_blocks<16, 4, 4>(frame, tile, image);
@@ -192,7 +196,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace pinhole {
 
-void resolve_tile(Simd simd, const Frame& frame, const Tile& tile, Image& image) {
+void resolve_tile(Simd simd, const Frame& frame, Tile& tile, Image& image) {
   PINHOLE_KERNEL(simd, resolve_tile)(frame, tile, image);
 }
 

@@ -8,6 +8,6 @@
 namespace pinhole {
 
 /// Shades what a drawn tile shows, and writes its pixels to the image.
-void resolve_tile(Simd simd, const Frame& frame, const Tile& tile, Image& image);
+void resolve_tile(Simd simd, const Frame& frame, Tile& tile, Image& image);
 
 }  // namespace pinhole

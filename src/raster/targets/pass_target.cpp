@@ -53,7 +53,7 @@ class PassWriter {
     records.set(load(&tile_.opaque.record[offset]));
     const SpanOrigin origin{static_cast<float>(left), static_cast<float>(top)};
     if (tile_.translucent_bytes != 0) {
-      take_layers(tile_.layers[offset / kLanes], origin, depth, records);
+      take_layers(offset, origin, depth, records);
     }
 
     const Floats x = floats(origin.x) + pixels_.center_x;
@@ -73,8 +73,9 @@ class PassWriter {
 
   /// The nearest layer that is at least half opaque takes the place of the opaque sample. A shadow
   /// map averages squares of four pixels, so there each of them asks for another opacity.
-  HWY_NOINLINE void take_layers(const LayerStack& stack, SpanOrigin origin, Floats& depth,
+  HWY_NOINLINE void take_layers(int offset, SpanOrigin origin, Floats& depth,
                                 Lanes<RecordId>& records) {
+    const LayerStack& stack = tile_.layers[offset / kLanes];
     pixels_.count = 1;
     pixels_.places[0] = origin;
     const Ints lane = hn::Iota(kInts, 0);
@@ -93,6 +94,9 @@ class PassWriter {
       depth = select(counts, bits_as_floats(load(&stack[at])), depth);
       records.set(select(counts, layer, records.get()));
       waiting = hn::AndNot(counts, waiting);
+      if (tile_.undrawn_depth && !any(waiting)) {
+        close_samples(tile_, offset, at + LayerTarget::kLayerWords);
+      }
     }
   }
 

@@ -19,6 +19,7 @@ class ProbeTarget : public RenderTarget {
 
   bool take_empty(const PixelRect& /*rect*/) const override { return true; }
   void take(Tile& tile) const override;
+  bool takes_early() const override { return false; }
 
  private:
   ProbedFragment describe(Order order, float depth, glm::dvec2 position) const;

@@ -12,6 +12,8 @@ class RenderTarget {
   /// For pixels that nothing is near. Returns false to have them drawn and taken all the same.
   virtual bool take_empty(const PixelRect& rect) const = 0;
   virtual void take(Tile& tile) const = 0;
+  /// Whether it may take a tile more than once; see Tile::undrawn_depth.
+  virtual bool takes_early() const { return true; }
 };
 
 /// Sets a rectangle of an image of any kind of pixel.
