@@ -39,13 +39,43 @@ void blur(glm::vec3* texels, const Band& band) {
 /// Averages squares of `ratio` texels, counted from the corner inside the border.
 void shrink(glm::vec3* texels, const Band& from, const Band& to, int ratio) {
   const float share = 1.0F / static_cast<float>(ratio * ratio);
-  const auto place = [&](int at) { return (at - kBorder + ratio) / ratio + kBorder - 1; };
-  std::vector<int> columns(from.size.width);
-  for (int x = 0; x < from.size.width; ++x) columns[x] = place(x);
-  for (int y = 1; y + 1 < from.size.height; ++y) {
-    const glm::vec3* const source = row_of(texels, from, y);
-    glm::vec3* const sums = row_of(texels, to, place(y));
-    for (int x = 1; x + 1 < from.size.width; ++x) sums[columns[x]] += source[x] * share;
+  // Each row and column of `to` takes those up to this one.
+  const auto end_of = [&](int at, int side) {
+    return std::min((at + 1 - kBorder) * ratio + kBorder, side - 1);
+  };
+  std::vector<glm::vec3> sums(from.size.width);
+  for (int y = 1, row = 1; row + 1 < from.size.height; ++y) {
+    std::ranges::fill(sums, glm::vec3(0));
+    for (; row < end_of(y, from.size.height); ++row) {
+      const float* const source = &row_of(texels, from, row)->x;
+      float* const sum = &sums[0].x;
+      for (int k = 0; k < 3 * from.size.width; ++k) sum[k] += source[k];
+    }
+    for (int x = 1, column = 1; column + 1 < from.size.width; ++x) {
+      glm::vec3 sum(0);
+      for (; column < end_of(x, from.size.width); ++column) sum += sums[column];
+      row_of(texels, to, y)[x] = sum * share;
+    }
+  }
+}
+
+/// A row of the first band, from two of the depths.
+void set_moments(const float* depths, int width, float scale, float offset,
+                 std::vector<float>& scratch, glm::vec3* row) {
+  float* const covers = scratch.data();
+  float* const sums = covers + width;
+  float* const squares = sums + width;
+  for (int x = 0; x < width; ++x) {
+    const float upper = depths[x] * scale + offset;
+    const float lower = depths[x + width] * scale + offset;
+    const float upper_cover = static_cast<float>(depths[x] > 0) / 4;
+    const float lower_cover = static_cast<float>(depths[x + width] > 0) / 4;
+    covers[x] = upper_cover + lower_cover;
+    sums[x] = upper_cover * upper + lower_cover * lower;
+    squares[x] = upper_cover * upper * upper + lower_cover * lower * lower;
+  }
+  for (int x = 0; x < width; x += 2) {
+    *row++ = {covers[x] + covers[x + 1], sums[x] + sums[x + 1], squares[x] + squares[x + 1]};
   }
 }
 
@@ -71,19 +101,10 @@ void ShadowMap::fill(std::span<const float> depths, Size depths_size, float scal
   texels.assign(count + 1, glm::vec3(0));
 
   parallel_ranges(size.height, kMapRowsPerTask, [&](int begin, int end) {
+    std::vector<float> scratch(std::size_t{3} * depths_size.width);
     for (int y = begin; y < end; ++y) {
-      glm::vec3* const row = row_of(texels.data(), bands[0], y + kBorder) + kBorder;
-      const float* const upper = &depths[static_cast<std::size_t>(2 * y) * depths_size.width];
-      const float* const lower = upper + depths_size.width;
-      const auto moments = [&](float depth) {
-        const float covered = depth > 0 ? 0.25F : 0;
-        const float z = depth * scale + offset;
-        return glm::vec3(covered, covered * z, covered * z * z);
-      };
-      for (int x = 0; x < size.width; ++x) {
-        row[x] = (moments(upper[2 * x]) + moments(upper[2 * x + 1])) +
-                 (moments(lower[2 * x]) + moments(lower[2 * x + 1]));
-      }
+      set_moments(&depths[static_cast<std::size_t>(2 * y) * depths_size.width], depths_size.width,
+                  scale, offset, scratch, row_of(texels.data(), bands[0], y + kBorder) + kBorder);
     }
   });
   for (std::size_t k = 0; k < bands.size(); ++k) {

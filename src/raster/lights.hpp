@@ -43,6 +43,26 @@ struct SkyShadow {
   ShadowView view;
 };
 
+/// A point of a surface, with the shares of SkyVisibility in the halves of two words.
+struct SkyPoint {
+  static constexpr float kWhole = 1 << 15;
+
+  glm::vec3 position;
+  std::int32_t diffuse_open;
+  glm::vec3 normal;  ///< Unit, or zero for no point.
+  std::int32_t mirror_rough;
+};
+
+/// What shows at the pixels of a small picture. The sky's shadows are soft, so reading their many
+/// maps at these points does for most pixels of the real one.
+struct SkyGrid {
+  Size size;
+  glm::vec2 per_pixel;
+  bool has_eye;
+  float reach;  ///< Points count as on one surface unless a step this high lies between them.
+  Buffer<SkyPoint> points;
+};
+
 /// The unseen floor. Its own coordinates run from 0 to 1 over the part that the sky shades.
 struct Ground {
   glm::mat3 ground_from_screen;  ///< Homogeneous, with z above 0 in front of the eye.
@@ -65,13 +85,15 @@ struct BehindGlass {
 struct ShadowViews {
   std::vector<std::vector<ShadowView>> lamps;  ///< For each of Lighting::lamps, or empty.
   std::vector<SkyShadow> sky;
-  bool sky_shades_objects = false;
-  glm::vec3 mean_albedo{0};  ///< Of the casters.
+  const SkyGrid* sky_grid = nullptr;  ///< Null unless the sky shades objects.
+  glm::vec3 mean_albedo{0};           ///< Of the casters.
   std::optional<Ground> ground;
 };
 
 struct Lights {
   void settle(const Lighting& lighting, const ShadowViews* shadow_views);
+
+  const SkyGrid* sky_grid() const { return shadows != nullptr ? shadows->sky_grid : nullptr; }
 
   glm::vec3 ambient{0};
   std::vector<Lamp> lamps;  ///< Those of `flat` and `smooth` surfaces.

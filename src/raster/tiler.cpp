@@ -129,12 +129,14 @@ bool Tiler::paint(const RenderTarget& target) {
   return paint(target, whole_image(memory_->grid.image));
 }
 
-void Tiler::draw_passes(const DrawList& list, Purpose purpose, PassChoice choice, Passes& passes) {
+const Frame& Tiler::draw_passes(const DrawList& list, Purpose purpose, PassChoice choice,
+                                Passes& passes) {
   passes.size = list.size;
   passes.depth.resize(choice.depth ? list.size.area() : 0);
   passes.normal.resize(choice.normal ? list.size.area() : 0);
   passes.id.resize(choice.id ? list.size.area() : 0);
   paint(PassTarget(simd_, bin(list, purpose), passes));
+  return memory_->frame;
 }
 
 }  // namespace pinhole

@@ -25,7 +25,8 @@ class Tiler {
   bool paint(const RenderTarget& target);
 
   /// Both, for Purpose::passes or Purpose::depth.
-  void draw_passes(const DrawList& list, Purpose purpose, PassChoice choice, Passes& passes);
+  const Frame& draw_passes(const DrawList& list, Purpose purpose, PassChoice choice,
+                           Passes& passes);
 
   /// About what the marks of the last frame took at once.
   std::size_t mark_bytes() const;

@@ -82,7 +82,9 @@ HWY_INLINE Vec3s normalize(const Vec3s& vector) {
 /// The same for a vector of any magnitude. Zero stays zero.
 HWY_INLINE Vec3s direction_of(const Vec3s& vector) {
   const Floats size = hn::Abs(vector.x) + hn::Abs(vector.y) + hn::Abs(vector.z);
-  const Vec3s scaled = vector * (floats(1) / at_least(size, 1e-37F));
+  // The power of two that undoes its exponent.
+  const Vec3s scaled =
+      vector * bits_as_floats(ints(0x7F000000) - (bits_of(size) & ints(0x7F800000)));
   return scaled * (floats(1) / hn::Sqrt(at_least(dot(scaled, scaled), 1e-20F)));
 }
 

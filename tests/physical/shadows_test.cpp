@@ -23,6 +23,44 @@ Rgba8 at_x(const Image& image, double x) {
   return image.at(static_cast<int>((x + 1) / 2 * image.width()), image.height() / 2);
 }
 
+/// Strips along y in the plane z = 0 that cover a share of the square from −0.5 to 0.5, each cut
+/// into so many pieces. Many small triangles cast the sky's shadows as dots.
+MeshData strips(int count, float share, int pieces) {
+  MeshData data;
+  for (int strip = 0; strip < count; ++strip) {
+    for (int cut = 0; cut <= pieces; ++cut) {
+      const auto at = static_cast<VertexIndex>(data.positions.size());
+      for (const float across : {0.0F, share}) {
+        data.positions.emplace_back((strip + across) / count - 0.5F, 1.0F * cut / pieces - 0.5F, 0);
+      }
+      if (cut == 0) continue;
+      data.triangles.push_back({at - 2, at - 1, at});
+      data.triangles.push_back({at - 1, at + 1, at});
+    }
+  }
+  return data;
+}
+
+/// Under an even sky, over a dark floor.
+Stage roofed(const MeshData& roof, double tilt) {
+  Stage stage = floored(128);
+  stage.draws[0].surface.color = kCharcoal;
+  stage.surround_with(glm::vec3(8));
+  Draw& draw = add_draw(stage, roof, kCharcoal);
+  draw.world_from_mesh =
+      glm::rotate(glm::translate(glm::dmat4(1), {0, 0, 0.5}), tilt, {0.6, 0.7, 0.4});
+  draw.surface.shading = Shading::physical;
+  return stage;
+}
+
+/// Of the green of the floor's pixels in the middle row, beside a roof.
+int most_apart(const Image& one, const Image& other) {
+  int most = 0;
+  for (int x = 108; x < 128; ++x)
+    most = std::max(most, std::abs(one.at(x, 64).g - other.at(x, 64).g));
+  return most;
+}
+
 Stage busy_stage(int samples) {
   Stage stage(72, samples);
   stage.view.clip_from_view = glm::perspectiveRH_ZO(0.4, 1.0, 1.0, 30.0);
@@ -44,6 +82,7 @@ Stage busy_stage(int samples) {
   stage.add("torus", {0.4, 0, 0.8}, glm::dvec3(1.5)) = {
       .roughness = 0.2F, .transmission = 1, .thickness = 0.2F};
   stage.add("cube", {0.6, 0, -0.6}, glm::dvec3(1), {0.2F, 0.4F, 0.8F});
+  add_draw(stage, strips(20, 0.7F, 20), kWhite).world_from_mesh[3].z = -1.2;
   return stage;
 }
 
@@ -81,6 +120,42 @@ TEST_CASE("a ball hides the sky from a floor as its solid angle says") {
     const double hidden = kRadius * kRadius * kHeight / std::pow(x * x + kHeight * kHeight, 1.5);
     INFO(x);
     CHECK(std::abs(1 - light_of(at_x(image, x).g) / open - hidden) < 0.05);
+  }
+}
+
+TEST_CASE("a finely divided caster shades as a plain one does, at any tilt") {
+  for (const double tilt : {0.0, -0.5, -0.9}) {
+    const Image plain = render_fast(roofed(strips(1, 1, 1), tilt));
+    INFO(tilt);
+    CHECK(most_apart(plain, render_fast(roofed(strips(50, 1, 50), tilt))) <= 2);
+    CHECK(most_apart(plain, render_fast(roofed(strips(1, 1e-4F, 1), tilt))) > 12);
+  }
+}
+
+TEST_CASE("wires finer than a shadow map's texels cast a shadow in proportion") {
+  const auto light = [](float share) {
+    return light_of(render_fast(roofed(strips(37, share, 50), -0.5)).at(110, 64).g);
+  };
+  const double hidden = (light(1e-4F) - light(0.2F)) / (light(1e-4F) - light(1));
+  CHECK(hidden > 0.1);
+  CHECK(hidden < 0.35);
+}
+
+TEST_CASE("the shade of a floor does not spill onto what floats before it") {
+  Stage stage = roofed(strips(1, 1, 1), 0);
+  stage.draws[1].world_from_mesh[3].z = 0.12;
+  const Image image = render_fast(stage);
+  CHECK(image.at(97, 64).g + 20 < image.at(64, 64).g);
+  for (int x = 32; x < 96; ++x) CHECK(std::abs(image.at(x, 64).g - image.at(64, 64).g) <= 1);
+}
+
+TEST_CASE("a finely divided caster's shadow does not flicker as it turns") {
+  const MeshData roof = strips(50, 1, 50);
+  Image before = render_fast(roofed(roof, -0.5));
+  for (int step = 1; step < 8; ++step) {
+    const Image after = render_fast(roofed(roof, -0.5 + 0.004 * step));
+    CHECK(most_apart(before, after) <= 2);
+    before = after;
   }
 }
 

@@ -102,7 +102,8 @@ TEST_CASE("the albedo table agrees with integrating the terms") {
     for (const double nv : {0.2, 0.5, 0.95}) {
       INFO(roughness, " ", nv);
       const double alpha = roughness * roughness;
-      const glm::dvec3 entry = first(single_bounce(albedo_table(), lanes(nv), lanes(roughness)));
+      const glm::dvec3 entry =
+          first(xyz(albedo_entry(lanes(nv), lanes(roughness)).mix(albedo_table().texels.data())));
       for (const double f0 : {0.04, 1.0}) {
         const double expected = formulas::albedo(nv, [&](Way l, Way v, Way h) {
           return formulas::ggx(h.z, alpha) * formulas::smith(l.z, v.z, alpha) *

@@ -1,4 +1,4 @@
-// The light of the environment, and how much of it reaches a point.
+// The light of the environment.
 
 #if defined(PINHOLE_RASTER_PHYSICAL_ENVIRONMENT_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef PINHOLE_RASTER_PHYSICAL_ENVIRONMENT_INL_H
@@ -7,8 +7,8 @@
 #define PINHOLE_RASTER_PHYSICAL_ENVIRONMENT_INL_H
 #endif
 
+#include "raster/physical/sky-inl.h"
 #include "raster/physical/terms-inl.h"
-#include "raster/shade/shadow-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
@@ -19,16 +19,32 @@ HWY_INLINE Vec3s in_environment(const Lights& lights, const Vec3s& direction) {
           dot(broadcast(rows[2]), direction)};
 }
 
-/// What a surface of some roughness reflects from round a unit direction in light space.
-HWY_NOINLINE inline Vec3s environment_light(const Lights& lights, const Vec3s& direction,
-                                            Floats roughness) {
-  if (lights.environment == nullptr) return thrice(floats(0));
-  const Vec3s way = in_environment(lights, direction);
-  const Floats u = turns_to(way.z, way.x) + floats(0.5F);
-  const Floats v = turns_to(hn::Sqrt(square(way.x) + square(way.z)), way.y) * floats(2);
-  const Floats level = roughness * floats(Environment::Data::kLevels - 1);
-  return xyz(sample_levels(lights.environment->levels, level, u, v)) *
-         floats(lights.environment_intensity);
+/// What surfaces of some roughness reflect from round directions in light space, for at most a
+/// group. A lobe is a direction of any length, with the roughness in w.
+HWY_NOINLINE inline void environment_light(const Lights& lights, const Vec4s* lobes, int count,
+                                           Vec3s* light) {
+  if (count < 1) return;
+  Group<Vec4s> ways;
+  for (int i = 0; i < count; ++i) {
+    const Vec3s way = in_environment(lights, xyz(lobes[i]));
+    ways[i] = with_w(way, hn::Sqrt(square(way.x) + square(way.z)));
+  }
+  Group<LevelPoint> points;
+  for (int i = 0; i < count; ++i) {
+    points[i] = {lobes[i].w * floats(Environment::Data::kLevels - 1),
+                 turns_to(ways[i].z, ways[i].x) + floats(0.5F),
+                 turns_to(ways[i].w, ways[i].y) * floats(2)};
+  }
+  Group<Vec4s> found;
+  sample_levels(lights.environment->levels, points.data(), count, found.data());
+  for (int i = 0; i < count; ++i) light[i] = xyz(found[i]) * floats(lights.environment_intensity);
+}
+
+HWY_INLINE Vec3s environment_light(const Lights& lights, const Vec3s& direction, Floats roughness) {
+  const Vec4s lobe = with_w(direction, roughness);
+  Vec3s light;
+  environment_light(lights, &lobe, 1, &light);
+  return light;
 }
 
 /// The mean of the environment under a sheen's lobe. That is a ring, which no prefiltered level
@@ -53,48 +69,6 @@ HWY_NOINLINE inline Vec3s sheen_light(const Lights& lights, const Vec3s& normal,
     weights = weights + weight;
   }
   return sum * (floats(lights.environment_intensity) / weights);
-}
-
-/// The shares of the environment that nothing hides from a point.
-struct SkyVisibility {
-  Floats diffuse;   ///< Of the light on a matte surface.
-  Floats specular;  ///< Of the light round the mirror direction.
-  Floats open;      ///< Of the sky itself, bright or dark.
-};
-
-/// A weighted mean that is 1 without any weight.
-struct Visible {
-  HWY_INLINE Visible() : all(floats(1e-20F)), hidden(floats(0)) {}
-
-  HWY_INLINE void add(Floats weight, Floats shade) {
-    all = all + weight;
-    hidden = hidden + weight * shade;
-  }
-  HWY_INLINE Floats share() const { return floats(1) - hidden / all; }
-
-  Floats all, hidden;
-};
-
-/// These are ratios of sums over the sky's patches, so the few directions show in the shadows
-/// alone: a point in the open gets exactly the prefiltered light.
-HWY_NOINLINE inline SkyVisibility sky_visibility(std::span<const SkyShadow> sky,
-                                                 const Vec3s& position, const Vec3s& normal,
-                                                 const Vec3s& mirrored, Floats roughness) {
-  // Even a mirror's lobe must span a few patches.
-  const Floats tightness = lerp(floats(4), floats(1), roughness);
-  Visible diffuse, specular, open;
-  for (const SkyShadow& shadow : sky) {
-    const Vec3s to_patch = broadcast(shadow.patch.direction);
-    const Floats cosine = at_least(dot(normal, to_patch), 0);
-    if (!any(where(cosine > floats(0)))) continue;
-    const Floats shade = shade_from<false>(shadow.view, position, normal, to_patch);
-    const Floats lobe = saturate(floats(1) + (dot(mirrored, to_patch) - floats(1)) * tightness);
-    const Floats arriving = cosine * floats(shadow.patch.power);
-    diffuse.add(arriving, shade);
-    specular.add(arriving * (square(lobe) + floats(1e-3F)), shade);
-    open.add(cosine * floats(shadow.patch.solid_angle), shade);
-  }
-  return {diffuse.share(), specular.share(), open.share()};
 }
 
 /// The light that comes from whatever hides the sky. That is taken to be as enclosed as the point

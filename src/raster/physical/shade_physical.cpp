@@ -10,14 +10,12 @@
 #define HWY_TARGET_INCLUDE "raster/physical/shade_physical.cpp"
 #include <hwy/foreach_target.h>
 
+#include "raster/physical/maps-inl.h"
 #include "raster/physical/reflection-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
 namespace {
-
-/// Each texture is read for this many vectors at once, so that their waits for memory overlap.
-constexpr int kGroup = 64 / kLanes;
 
 class PhysicalShader {
  public:
@@ -28,21 +26,31 @@ class PhysicalShader {
         shader_(shader),
         material_(*shader.material),
         fragments_(fragments),
-        light_(light) {}
+        light_(light) {
+    for (int slot = 0; slot < kMapSlots; ++slot) {
+      if (shader.maps->slots[slot].map != nullptr) slots_[slot_count_++] = slot;
+    }
+  }
 
   HWY_INLINE void shade_group(int first) {
-    const int vectors = std::min(kGroup, (fragments_.count - first + kLanes - 1) / kLanes);
-    for (int i = 0; i < vectors; ++i) interpolate(first + i * kLanes, i);
-    for (int slot = 0; slot < kMapSlots; ++slot) {
-      const BoundMap& bound = (*shader_.maps)[static_cast<MapSlot>(slot)];
-      if (bound.map == nullptr) continue;
-      std::array<TexturePoint, kGroup> at;
-      for (int i = 0; i < vectors; ++i) {
-        at[i] = sharpened(texture_point(*bound.map, points_[i].uvs));
-      }
-      sample_in_linear_light(bound, at, vectors, &texels_[slot * kGroup]);
+    first_ = first;
+    vectors_ = std::min(kGroup, (fragments_.count - first + kLanes - 1) / kLanes);
+    interpolate();
+    if (slot_count_ > 0) aim_at(slots_[0]);
+    if (shader_.lit) set_directions();
+    if (shader_.lit && frame_.lights.sky_grid() != nullptr) find_sky();
+    read_maps();
+    // The holes of a cut-out keep the zeros that the light starts with.
+    if (!set_colors()) return;
+    if (!shader_.lit) {
+      for (int i = 0; i < vectors_; ++i)
+        put(i, surfaces_[i].color * surfaces_[i].alpha, surfaces_[i].alpha, light_.plain);
+      return;
     }
-    for (int i = 0; i < vectors; ++i) shade(first + i * kLanes, i);
+    set_surfaces();
+    share_light();
+    read_environment();
+    reflect();
   }
 
  private:
@@ -55,64 +63,179 @@ class PhysicalShader {
             {at.v_slopes.per_x * share, at.v_slopes.per_y * share}};
   }
 
-  HWY_NOINLINE void interpolate(int first, int i) {
-    const AnyRecords records(tile_.records.data(), &fragments_.records[first]);
-    const Interpolator at(records, load(&fragments_.x[first]), load(&fragments_.y[first]));
-    const RecordLayout layout(shader_);
-    SurfacePoint& point = points_[i];
-    const Vec4s identity = records[0];
-    point.color = unpack_wide_color(bits_of(identity.z), bits_of(identity.w));
-    opacities_[i] = std::exchange(point.color.w, floats(1));
-    if (shader_.has_colors) {
-      const Vec4s own = at.value(layout.color);
-      point.color = product(point.color, with_w(clamp(xyz(own), 0, 1), own.w));
-    }
-    const Vec4s zero = with_w(thrice(floats(0)), floats(0));
-    point.uvs = shader_.has_uvs ? at.varying(layout.uv) : Varying{zero, zero, zero};
-    if (!shader_.lit) return;
-
-    point.position = at.varying(layout.position);
-    const Varying normal = at.varying(layout.normal);
-    const Floats per_length =
-        floats(1) / hn::Sqrt(at_least(dot(xyz(normal.value), xyz(normal.value)), 1e-20F));
-    point.normal = xyz(normal.value) * per_length;
-    point.side = sign_of(normal.value.w);
-    const Vec3s per_x = xyz(normal.per_x) * per_length;
-    const Vec3s per_y = xyz(normal.per_y) * per_length;
-    point.turn = dot(per_x, per_x) + dot(per_y, per_y);
-    if (shader_.has_tangents) point.tangent = at.value(layout.tangent);
+  HWY_INLINE MapTexels texels(int i) const { return {*shader_.maps, texels_, i}; }
+  HWY_INLINE Reflection reflection(int i) const {
+    return {frame_, material_, points_[i], surfaces_[i], shares_[i]};
   }
 
-  HWY_NOINLINE void shade(int first, int i) {
-    const SurfacePoint& point = points_[i];
-    const MapTexels texels(*shader_.maps, &texels_[i], kGroup);
-    Surfaces surface;
-    set_color(material_, point, opacities_[i], texels, surface);
-    const Floats alpha = surface.alpha;
-    if (!shader_.lit) return put(first, surface.color * alpha, alpha, light_.plain);
-    // The holes of a cut-out keep the zeros that the rows start with.
-    if (!any(where(alpha > floats(0)))) return;
+  HWY_NOINLINE void interpolate() {
+    const RecordLayout layout(shader_);
+    for (int i = 0, first = first_; i < vectors_; ++i, first += kLanes) {
+      const EachRecord records{tile_.records.data(), &fragments_.records[first]};
+      const Interpolator at(records, load(&fragments_.x[first]), load(&fragments_.y[first]));
+      SurfacePoint& point = points_[i];
+      const Vec4s identity = records[0];
+      point.color = unpack_wide_color(bits_of(identity.z), bits_of(identity.w));
+      opacities_[i] = std::exchange(point.color.w, floats(1));
+      if (shader_.has_colors) {
+        const Vec4s own = at.value(layout.color);
+        point.color = product(point.color, with_w(clamp(xyz(own), 0, 1), own.w));
+      }
+      if (shader_.has_uvs) point.uvs = at.varying(layout.uv);
+      if (!shader_.lit) continue;
 
-    const Vec3s to_viewer = frame_.has_eye ? direction_of(xyz(point.position.value)) * floats(-1)
-                                           : broadcast({0, 0, 1});
-    set_layers(shader_, point, texels, to_viewer, surface);
-    const Reflection reflection(frame_, material_, point, surface, to_viewer);
-    Vec3s light = reflection.light();
-    if (material_.transmission > 0) {
-      light = light + pass_through(first, point, texels, surface, reflection.transmitted() * alpha,
-                                   to_viewer);
+      point.position = at.varying(layout.position);
+      const Varying normal = at.varying(layout.normal);
+      point.normal = xyz(normal.value);
+      point.side = sign_of(normal.value.w);
+      point.turn =
+          dot(xyz(normal.per_x), xyz(normal.per_x)) + dot(xyz(normal.per_y), xyz(normal.per_y));
+      if (shader_.has_tangents) point.tangent = at.value(layout.tangent);
     }
-    put(first, light * alpha, alpha, light_.physical);
+  }
+
+  HWY_NOINLINE void set_directions() {
+    for (int i = 0; i < vectors_; ++i) {
+      SurfacePoint& point = points_[i];
+      const Floats per_length =
+          floats(1) / hn::Sqrt(at_least(dot(point.normal, point.normal), 1e-20F));
+      point.normal = point.normal * per_length;
+      point.turn = point.turn * square(per_length);
+      point.to_viewer = frame_.has_eye ? direction_of(xyz(point.position.value) * floats(-1))
+                                       : broadcast({0, 0, 1});
+    }
+  }
+
+  HWY_NOINLINE void aim_at(int slot) {
+    const BoundMap& bound = shader_.maps->slots[slot];
+    Group<TexturePoint> at;
+    for (int i = 0; i < vectors_; ++i) at[i] = sharpened(texture_point(*bound.map, points_[i].uvs));
+    reader_.aim(bound, at, vectors_);
+  }
+
+  /// The reader is aimed at the first.
+  HWY_INLINE void read_maps() {
+    const auto& maps = shader_.maps->slots;
+    for (int k = 0; k < slot_count_; ++k) {
+      const BoundMap& bound = maps[slots_[k]];
+      const BoundMap& next = maps[slots_[std::min(k + 1, slot_count_ - 1)]];
+      const bool is_alike = lie_alike(bound, next);
+      reader_.read(*bound.mipmaps, *(is_alike ? next : bound).mipmaps, texels_[slots_[k]].data());
+      if (!is_alike) aim_at(slots_[k + 1]);
+    }
+  }
+
+  /// The fragments that the grid has missed, at edges and behind glass, are measured themselves.
+  HWY_NOINLINE void find_sky() {
+    const SkyGrid& grid = *frame_.lights.sky_grid();
+    Group<Mask> missed;
+    Mask any_missed = no_lanes();
+    for (int i = 0, at = first_; i < vectors_; ++i, at += kLanes) {
+      missed[i] = interpolate_sky(grid, load(&fragments_.x[at]) + floats(tile_.rect.left),
+                                  load(&fragments_.y[at]) + floats(tile_.rect.top),
+                                  points_[i].position, points_[i].normal, skies_[i]);
+      any_missed = hn::Or(any_missed, missed[i]);
+    }
+    if (!any(any_missed)) return;
+
+    std::array<SkyPoint, kGroup * kLanes> own;
+    for (int i = 0; i < vectors_; ++i) {
+      store_points(xyz(points_[i].position.value),
+                   select(missed[i], points_[i].normal, thrice(floats(0))), &own[i * kLanes]);
+    }
+    measure_sky(frame_.lights.shadows->sky, grid.has_eye, std::span(own).first(vectors_ * kLanes));
+    for (int i = 0; i < vectors_; ++i) {
+      const SkyVisibility seen = load_shares(&own[i * kLanes]);
+      SkyVisibility& sky = skies_[i];
+      sky = {select(missed[i], seen.diffuse, sky.diffuse), select(missed[i], seen.open, sky.open),
+             select(missed[i], seen.mirror, sky.mirror), select(missed[i], seen.rough, sky.rough)};
+    }
+  }
+
+  /// Returns whether any fragment shows.
+  HWY_NOINLINE bool set_colors() {
+    Mask shows = no_lanes();
+    for (int i = 0; i < vectors_; ++i) {
+      set_color(material_, points_[i], opacities_[i], texels(i), surfaces_[i]);
+      shows = hn::Or(shows, where(surfaces_[i].alpha > floats(0)));
+    }
+    return any(shows);
+  }
+
+  HWY_NOINLINE void set_surfaces() {
+    const auto set = [&](MapSlot slot, float scale, Vec3s Surfaces::*normal) HWY_ATTR {
+      set_normals(std::span(points_).first(vectors_), shader_.has_tangents,
+                  (*shader_.maps)[slot].map, texels_[static_cast<int>(slot)], scale, surfaces_,
+                  normal);
+    };
+    set(MapSlot::normal, material_.normal_scale, &Surfaces::normal);
+    if (material_.clearcoat > 0) {
+      set(MapSlot::clearcoat_normal, material_.clearcoat_normal_scale, &Surfaces::clearcoat_normal);
+    }
+    for (int i = 0; i < vectors_; ++i) set_layers(shader_, points_[i], texels(i), surfaces_[i]);
+  }
+
+  HWY_NOINLINE void share_light() {
+    Group<TexelSquare> entries;
+    for (int i = 0; i < vectors_; ++i) {
+      entries[i] =
+          albedo_entry(facing_cosine(surfaces_[i].normal, points_[i]), surfaces_[i].roughness);
+    }
+    Group<Vec3s> bounces;
+    for (int i = 0; i < vectors_; ++i)
+      bounces[i] = xyz(entries[i].mix(frame_.albedo->texels.data()));
+    for (int i = 0; i < vectors_; ++i) {
+      set_shares(material_, points_[i], surfaces_[i], *frame_.albedo, bounces[i], shares_[i]);
+    }
+  }
+
+  HWY_NOINLINE void read_environment() {
+    const auto read = [&](Group<Vec3s>& light, const auto& lobe) HWY_ATTR {
+      if (frame_.lights.environment == nullptr) return light.fill(thrice(floats(0)));
+      Group<Vec4s> lobes;
+      for (int i = 0; i < vectors_; ++i) lobes[i] = lobe(points_[i], surfaces_[i]);
+      environment_light(frame_.lights, lobes.data(), vectors_, light.data());
+    };
+    read(matte_, [](const SurfacePoint& /*point*/, const Surfaces& surface)
+                     HWY_ATTR { return with_w(surface.normal, floats(1)); });
+    read(glossy_, [&](const SurfacePoint& point, const Surfaces& surface) HWY_ATTR {
+      return lobe_of(reflecting_normal(material_, point, surface), point.to_viewer,
+                     surface.roughness);
+    });
+    if (material_.clearcoat <= 0) return;
+    read(coat_, [](const SurfacePoint& point, const Surfaces& surface) HWY_ATTR {
+      return lobe_of(surface.clearcoat_normal, point.to_viewer, surface.clearcoat_roughness);
+    });
+  }
+
+  HWY_NOINLINE void reflect() {
+    Group<Vec3s> light;
+    for (int i = 0; i < vectors_; ++i) {
+      light[i] = reflection(i).from_surroundings({matte_[i], glossy_[i], coat_[i]}, skies_[i]);
+    }
+    for (const Lamp& lamp : frame_.lights.physical_lamps) {
+      Group<LampRay> rays;
+      for (int i = 0; i < vectors_; ++i) rays[i] = ray_from(lamp, points_[i]);
+      for (int i = 0; i < vectors_; ++i)
+        light[i] = light[i] + reflection(i).from_lamp(lamp, rays[i]);
+    }
+    for (int i = 0; i < vectors_; ++i) {
+      if (material_.transmission > 0) light[i] = light[i] + pass_through(i);
+      put(i, light[i] * surfaces_[i].alpha, surfaces_[i].alpha, light_.physical);
+    }
   }
 
   /// Thin, smooth glass tints the fragments behind it. Other glass takes its light from the picture
   /// of what lies behind, where the bent ray comes out; the physical part of that is returned.
-  HWY_NOINLINE Vec3s pass_through(int first, const SurfacePoint& point, const MapTexels& texels,
-                                  const Surfaces& surface, Vec3s share, const Vec3s& to_viewer) {
+  HWY_NOINLINE Vec3s pass_through(int i) {
+    const SurfacePoint& point = points_[i];
+    const Surfaces& surface = surfaces_[i];
+    const Vec3s& to_viewer = point.to_viewer;
+    Vec3s share = shares_[i].transmitted * surface.alpha;
     const Floats zero = floats(0);
     // The position's w is the scale from the mesh's units to light space.
     const Floats thickness =
-        floats(material_.thickness) * texels[MapSlot::thickness].y * point.position.value.w;
+        floats(material_.thickness) * texels(i)[MapSlot::thickness].y * point.position.value.w;
     if (material_.thickness > 0) {
       // The way in has answered for the way out.
       share = select(where(point.side > zero),
@@ -120,7 +243,7 @@ class PhysicalShader {
                      thrice(largest(share)));
     }
     if (frame_.behind_glass == nullptr || !material_.bends_light()) {
-      put(first, share, zero, light_.passing);
+      put(i, share, zero, light_.passing);
       return thrice(zero);
     }
 
@@ -137,23 +260,19 @@ class PhysicalShader {
     const float blur = kRoughestBlur * std::clamp(2 * material_.ior - 2, 0.0F, 1.0F) *
                        static_cast<float>(frame_.list->size.height);
     const Floats level = binary_logarithm(at_least(square(surface.roughness) * floats(blur), 1));
-    const Vec4s plain = sample_levels(frame_.behind_glass->plain, level, at.x, at.y);
-    put(first, product(share, xyz(plain)), zero, light_.plain);
-    put(first, thrice(zero), average(share) * plain.w, light_.passing);
-    return product(share, xyz(sample_levels(frame_.behind_glass->physical, level, at.x, at.y))) *
+    const Vec4s plain = sample_levels(frame_.behind_glass->plain, {level, at.x, at.y});
+    put(i, product(share, xyz(plain)), zero, light_.plain);
+    put(i, thrice(zero), average(share) * plain.w, light_.passing);
+    return product(share, xyz(sample_levels(frame_.behind_glass->physical, {level, at.x, at.y}))) *
            (floats(1) / at_least(surface.alpha, 1e-6F));
   }
 
-  HWY_NOINLINE void put(int first, const Vec3s& light, Floats last, FragmentLight::Rows& rows) {
-    const Vec3s finite = clamp(light, 0, 1e12F);
-    std::array<Lanes<float>, 4> lanes;
-    lanes[0].set(finite.x);
-    lanes[1].set(finite.y);
-    lanes[2].set(finite.z);
-    lanes[3].set(saturate(last));
+  HWY_NOINLINE void put(int i, const Vec3s& light, Floats last, FragmentLight::Words& words) {
+    alignas(64) std::array<float, kVec4sWords> vec4s;
+    store_vec4s(with_w(clamp(light, 0, 1e12F), saturate(last)), vec4s.data());
+    const std::int32_t* const slots = &fragments_.slots[first_ + i * kLanes];
     for (int lane = 0; lane < kLanes; ++lane) {
-      const std::int32_t slot = fragments_.slots[first + lane];
-      for (int row = 0; row < 4; ++row) rows[row][slot] = lanes[row][lane];
+      std::memcpy(&words[slots[lane]], &vec4s[lane % 4 * kLanes + lane / 4 * 4], 4 * sizeof(float));
     }
   }
 
@@ -163,9 +282,20 @@ class PhysicalShader {
   const Material& material_;
   const Fragments& fragments_;
   FragmentLight& light_;
-  std::array<SurfacePoint, kGroup> points_;
-  std::array<Floats, kGroup> opacities_;
-  std::array<Vec4s, kMapSlots * kGroup> texels_;
+  std::array<int, kMapSlots> slots_;  ///< Those that have a map.
+  int slot_count_ = 0;
+  MapReader reader_;
+
+  // The group in hand, in the order of its steps.
+  int first_ = 0;
+  int vectors_ = 0;
+  Group<SurfacePoint> points_;
+  Group<Floats> opacities_;
+  GroupTexels texels_;
+  Group<Surfaces> surfaces_;
+  Group<LightShares> shares_;
+  Group<Vec3s> matte_, glossy_, coat_;
+  Group<SkyVisibility> skies_;
 };
 
 void shade_physical(const Frame& frame, const Tile& tile, const Shader& shader,
@@ -194,8 +324,8 @@ void shade_ground_row(std::span<const SkyShadow> sky, const Ground& ground, int 
     const Vec3s position = broadcast(axes[0]) * u + broadcast(axes[1]) * v + broadcast(axes[2]);
     const Floats from_middle = (square(u - floats(0.5F)) + square(v - floats(0.5F))) * floats(4);
     const Floats fade = saturate((floats(0.95F) - from_middle) * floats(1.2F));
-    const SkyVisibility seen = sky_visibility(sky, position, up, up, floats(1));
-    const Floats hidden = floats(1) - lerp(seen.specular, floats(1), floats(0.5F)) * seen.open;
+    const SkyVisibility seen = sky_visibility(sky, position, up, up);
+    const Floats hidden = floats(1) - lerp(seen.rough, floats(1), floats(0.5F)) * seen.open;
     Lanes<float> lanes;
     lanes.set(square(hidden) * floats(1.25F) / (hidden + floats(0.3F)) * square(fade) *
               (floats(3) - fade - fade));
@@ -213,6 +343,13 @@ namespace pinhole {
 void shade_physical(Simd simd, const Frame& frame, const Tile& tile, const Shader& shader,
                     Fragments& fragments, FragmentLight& light) {
   PINHOLE_KERNEL(simd, shade_physical)(frame, tile, shader, fragments, light);
+}
+
+void measure_sky_grid(Simd simd, std::span<const SkyShadow> sky, SkyGrid& grid) {
+  parallel_ranges(grid.points.size(), 1024, [&](std::size_t begin, std::size_t end) {
+    PINHOLE_KERNEL(simd, measure_sky)
+    (sky, grid.has_eye, std::span(grid.points).subspan(begin, end - begin));
+  });
 }
 
 void shade_ground(Simd simd, std::span<const SkyShadow> sky, int side, Ground& ground) {

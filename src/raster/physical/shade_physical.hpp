@@ -18,27 +18,30 @@ struct Fragments {
   int count = 0;
   alignas(64) Column<RecordId> records;
   alignas(64) Column<float> x, y;          ///< The middle of its samples, in the tile's pixels.
-  alignas(64) Column<std::int32_t> slots;  ///< Where its light goes in FragmentLight.
+  alignas(64) Column<std::int32_t> slots;  ///< The word at which its light goes in FragmentLight.
 };
 
-/// What fragments add to their pixels: linear, and already multiplied by alpha. Each row is one
-/// channel of all fragments.
+/// What fragments add to their pixels: linear, and already multiplied by alpha. Each fragment has a
+/// vec4 of each kind, as `store_vec4s` lays them out.
 struct FragmentLight {
-  using Rows = std::array<std::array<float, kBlockSamples>, 4>;
+  using Words = std::array<float, 4 * kBlockSamples>;
 
   /// Light that is still to be tone mapped, and the alpha of a surface that sends such light.
-  alignas(64) Rows physical;
+  alignas(64) Words physical;
   /// Light that is shown as it is, and the alpha of a surface that has only that.
-  alignas(64) Rows plain;
+  alignas(64) Words plain;
   /// Glass alone has these. The share of the next fragment's light that passes through it, and the
   /// share of the pixel that it leaves transparent by showing an empty background.
-  alignas(64) Rows passing;
+  alignas(64) Words passing;
 };
 
-/// Sets those rows of `light` that the shader has: `plain` if unlit, all three for glass, and
+/// Sets those kinds of `light` that the shader has: `plain` if unlit, all three for glass, and
 /// otherwise `physical`.
 void shade_physical(Simd simd, const Frame& frame, const Tile& tile, const Shader& shader,
                     Fragments& fragments, FragmentLight& light);
+
+/// Sets the shares of the grid's points.
+void measure_sky_grid(Simd simd, std::span<const SkyShadow> sky, SkyGrid& grid);
 
 /// Fills `ground.sky_shade`, from its `light_from_ground` and `up`.
 void shade_ground(Simd simd, std::span<const SkyShadow> sky, int side, Ground& ground);

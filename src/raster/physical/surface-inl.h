@@ -18,29 +18,32 @@ struct SurfacePoint {
   Vec4s color;  ///< The draw's times the mesh's, linear.
   Varying uvs;  ///< The first set in x and y, the second in z and w.
   Varying position;
-  Vec3s normal;   ///< Unit, on the viewer's side.
+  Vec3s normal;  ///< Unit, on the viewer's side.
+  Vec3s to_viewer;
   Floats side;    ///< 1 on the front and −1 on the back.
   Floats turn;    ///< The square of the angle by which the normal turns across the pixel.
   Vec4s tangent;  ///< The mesh's own.
 };
 
+using GroupTexels = std::array<Group<Vec4s>, kMapSlots>;
+
 /// One vector's texels, linear and from 0 to 1, or 1 for a slot without a map.
 class MapTexels {
  public:
-  HWY_INLINE MapTexels(const BoundMaps& maps, const Vec4s* texels, int stride)
-      : maps_(maps), texels_(texels), stride_(stride) {}
+  HWY_INLINE MapTexels(const BoundMaps& maps, const GroupTexels& texels, int vector)
+      : maps_(maps), texels_(texels), vector_(vector) {}
 
   HWY_INLINE bool has(MapSlot slot) const { return map(slot) != nullptr; }
   HWY_INLINE const TextureMap* map(MapSlot slot) const { return maps_[slot].map; }
   HWY_INLINE Vec4s operator[](MapSlot slot) const {
-    return has(slot) ? texels_[static_cast<int>(slot) * stride_]
+    return has(slot) ? texels_[static_cast<int>(slot)][vector_]
                      : Vec4s{floats(1), floats(1), floats(1), floats(1)};
   }
 
  private:
   const BoundMaps& maps_;
-  const Vec4s* texels_;
-  int stride_;
+  const GroupTexels& texels_;
+  int vector_;
 };
 
 /// The layers of glTF's material, from the bottom up. Those that a material lacks are not set.
@@ -81,24 +84,34 @@ struct TangentFrame {
 };
 
 /// Without the mesh's own tangents, they follow from how the map's coordinates change.
-HWY_NOINLINE inline TangentFrame tangent_frame(const SurfacePoint& point, bool has_tangents,
-                                               const TextureMap* map) {
-  const Vec3s& normal = point.normal;
-  const auto level = [&](const Vec3s& way)
-                         HWY_ATTR { return direction_of(way - normal * dot(normal, way)); };
-  if (has_tangents) {
-    const Vec3s right = level(xyz(point.tangent));
-    return {right * point.side, cross(normal, right) * sign_of(point.tangent.w)};
+HWY_NOINLINE inline void tangent_frames(std::span<const SurfacePoint> points, bool has_tangents,
+                                        const TextureMap& map, Group<TangentFrame>& frames) {
+  const std::size_t count = points.size();
+  // First the rough ways, of which `up` only chooses a side.
+  for (std::size_t i = 0; i < count; ++i) {
+    const SurfacePoint& point = points[i];
+    if (has_tangents) {
+      frames[i] = {xyz(point.tangent) * point.side,
+                   cross(point.normal, xyz(point.tangent)) * sign_of(point.tangent.w)};
+      continue;
+    }
+    const TexturePoint at = texture_point(map, point.uvs);
+    const Slopes u = at.u_slopes;
+    const Slopes v = at.v_slopes;
+    const Vec3s per_x = xyz(point.position.per_x);
+    const Vec3s per_y = xyz(point.position.per_y);
+    const Floats flip = sign_of(u.per_x * v.per_y - u.per_y * v.per_x) * point.side;
+    frames[i] = {(per_x * v.per_y - per_y * v.per_x) * flip,
+                 (per_x * u.per_y - per_y * u.per_x) * flip};
   }
-  const TexturePoint at = texture_point(map != nullptr ? *map : TextureMap{}, point.uvs);
-  const Slopes u = at.u_slopes;
-  const Slopes v = at.v_slopes;
-  const Vec3s per_x = xyz(point.position.per_x);
-  const Vec3s per_y = xyz(point.position.per_y);
-  const Floats flip = sign_of(u.per_x * v.per_y - u.per_y * v.per_x) * point.side;
-  const Vec3s right = level(per_x * v.per_y - per_y * v.per_x) * flip;
-  const Vec3s up = cross(normal, right);
-  return {right, up * (sign_of(dot(up, per_x * u.per_y - per_y * u.per_x)) * flip)};
+  for (std::size_t i = 0; i < count; ++i) {
+    Vec3s& right = frames[i].right;
+    right = direction_of(right - points[i].normal * dot(points[i].normal, right));
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    const Vec3s up = cross(points[i].normal, frames[i].right);
+    frames[i].up = up * sign_of(dot(up, frames[i].up));
+  }
 }
 
 /// A normal that faces away from the viewer, as a smooth or mapped one can, is bent back.
@@ -107,13 +120,26 @@ HWY_INLINE Vec3s facing(const Vec3s& normal, const Vec3s& to_viewer) {
   return normalize(normal + to_viewer * lacking);
 }
 
-HWY_INLINE Vec3s mapped_normal(const SurfacePoint& point, bool has_tangents,
-                               const MapTexels& texels, MapSlot slot, float scale) {
-  if (!texels.has(slot)) return point.normal;
-  const TangentFrame frame = tangent_frame(point, has_tangents, texels.map(slot));
-  const Vec3s stored = xyz(texels[slot]) * floats(2) - thrice(floats(1));
-  return direction_of((frame.right * stored.x + frame.up * stored.y) * floats(scale) +
-                      point.normal * stored.z);
+/// Sets one of the normals of a group of surfaces. `map` may be null.
+HWY_NOINLINE inline void set_normals(std::span<const SurfacePoint> points, bool has_tangents,
+                                     const TextureMap* map, const Group<Vec4s>& texels, float scale,
+                                     Group<Surfaces>& surfaces, Vec3s Surfaces::*normal) {
+  const std::size_t count = points.size();
+  if (map == nullptr) {
+    for (std::size_t i = 0; i < count; ++i) surfaces[i].*normal = points[i].normal;
+  } else {
+    Group<TangentFrame> frames;
+    tangent_frames(points, has_tangents, *map, frames);
+    for (std::size_t i = 0; i < count; ++i) {
+      const Vec3s stored = xyz(texels[i]) * floats(2) - thrice(floats(1));
+      surfaces[i].*normal =
+          direction_of((frames[i].right * stored.x + frames[i].up * stored.y) * floats(scale) +
+                       points[i].normal * stored.z);
+    }
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    surfaces[i].*normal = facing(surfaces[i].*normal, points[i].to_viewer);
+  }
 }
 
 /// A pixel of a curved surface holds many normals, which blur its reflection as roughness does.
@@ -148,8 +174,8 @@ HWY_INLINE void set_base(const Material& material, const SurfacePoint& point,
 
 /// The film's reflectance at this angle takes the place of Schlick's, by way of the f0 that gives
 /// it.
-HWY_INLINE void add_film(const Material& material, const MapTexels& texels, Floats nv,
-                         Surfaces& surface) {
+HWY_NOINLINE inline void add_film(const Material& material, const MapTexels& texels, Floats nv,
+                                  Surfaces& surface) {
   const Floats thickness =
       lerp(floats(material.least_iridescence_thickness),
            floats(material.most_iridescence_thickness), texels[MapSlot::iridescence_thickness].y);
@@ -163,8 +189,8 @@ HWY_INLINE void add_film(const Material& material, const MapTexels& texels, Floa
   }
 }
 
-HWY_INLINE void set_grain(const Shader& shader, const SurfacePoint& point, const MapTexels& texels,
-                          Surfaces& surface) {
+HWY_NOINLINE inline void set_grain(const Shader& shader, const SurfacePoint& point,
+                                   const MapTexels& texels, Surfaces& surface) {
   const Material& material = *shader.material;
   const bool is_mapped = texels.has(MapSlot::anisotropy);
   const Vec4s stored = texels[MapSlot::anisotropy];
@@ -173,8 +199,10 @@ HWY_INLINE void set_grain(const Shader& shader, const SurfacePoint& point, const
   const Floats turns = floats(material.anisotropy_rotation / (2 * kPi));
   const Floats cosine = cosine_of_turns(turns);
   const Floats sine = cosine_of_turns(turns - floats(0.25F));
-  const TangentFrame frame = tangent_frame(
-      point, shader.has_tangents, texels.map(is_mapped ? MapSlot::anisotropy : MapSlot::normal));
+  const TextureMap* map = texels.map(is_mapped ? MapSlot::anisotropy : MapSlot::normal);
+  Group<TangentFrame> frames;
+  tangent_frames({&point, 1}, shader.has_tangents, map != nullptr ? *map : TextureMap{}, frames);
+  const TangentFrame& frame = frames[0];
   const Vec3s way = frame.right * (cosine * x - sine * y) + frame.up * (sine * x + cosine * y);
   surface.grain = direction_of(way - surface.normal * dot(surface.normal, way));
   // A mesh without uvs has no grain.
@@ -194,16 +222,13 @@ HWY_INLINE void set_color(const Material& material, const SurfacePoint& point, F
   surface.alpha = surface.alpha * opacity;
 }
 
-/// All but those.
-HWY_NOINLINE inline void set_layers(const Shader& shader, const SurfacePoint& point,
-                                    const MapTexels& texels, const Vec3s& to_viewer,
-                                    Surfaces& surface) {
+/// All but those and the normals, which come first.
+HWY_INLINE void set_layers(const Shader& shader, const SurfacePoint& point, const MapTexels& texels,
+                           Surfaces& surface) {
   const Material& material = *shader.material;
-  surface.normal = facing(
-      mapped_normal(point, shader.has_tangents, texels, MapSlot::normal, material.normal_scale),
-      to_viewer);
   set_base(material, point, texels, surface);
-  if (material.iridescence > 0) add_film(material, texels, dot(surface.normal, to_viewer), surface);
+  if (material.iridescence > 0)
+    add_film(material, texels, dot(surface.normal, point.to_viewer), surface);
   if (material.anisotropy > 0) set_grain(shader, point, texels, surface);
   if (material.has_sheen()) {
     surface.sheen = product(broadcast(material.sheen_color), xyz(texels[MapSlot::sheen_color]));
@@ -214,10 +239,6 @@ HWY_NOINLINE inline void set_layers(const Shader& shader, const SurfacePoint& po
     surface.clearcoat = floats(material.clearcoat) * texels[MapSlot::clearcoat].x;
     surface.clearcoat_roughness = widened(
         floats(material.clearcoat_roughness) * texels[MapSlot::clearcoat_roughness].y, point);
-    surface.clearcoat_normal =
-        facing(mapped_normal(point, shader.has_tangents, texels, MapSlot::clearcoat_normal,
-                             material.clearcoat_normal_scale),
-               to_viewer);
   }
   surface.emitted = product(broadcast(material.emissive), xyz(texels[MapSlot::emissive]));
   surface.occlusion =

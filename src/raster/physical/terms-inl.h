@@ -71,12 +71,13 @@ HWY_INLINE Floats v_ashikhmin(Floats nl, Floats nv) {
   return floats(0.25F) / at_least(nl + nv - nl * nv, 1e-6F);
 }
 
-/// The entry of `albedo_table`.
-HWY_INLINE Vec3s single_bounce(const LightLevels& table, Floats nv, Floats roughness) {
+/// Where `albedo_table` has its entry.
+HWY_INLINE TexelSquare albedo_entry(Floats nv, Floats roughness) {
   const Floats last = floats(kAlbedoSteps - 1);
-  return xyz(bilinear(table.texels.data(), ints(0), ints(kAlbedoSteps + 2),
-                      hn::Sqrt(saturate(nv)) * last + floats(1),
-                      saturate(roughness) * last + floats(1)));
+  TexelSquare entry;
+  entry.set(ints(0), ints(kAlbedoSteps + 2), hn::Sqrt(saturate(nv)) * last + floats(1),
+            saturate(roughness) * last + floats(1));
+  return entry;
 }
 
 /// The share of an even environment that the microfacets reflect, over any number of bounces, after

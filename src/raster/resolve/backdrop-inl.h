@@ -1,4 +1,4 @@
-// Paints a Backdrop, one pixel a lane. x and y are pixel centres in the whole image.
+// Paints a FrameBackdrop, one pixel a lane. x and y are pixel centres in the whole image.
 
 #if defined(PINHOLE_RASTER_RESOLVE_BACKDROP_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef PINHOLE_RASTER_RESOLVE_BACKDROP_INL_H
@@ -28,7 +28,7 @@ HWY_NOINLINE inline Floats ground_shade(const Lights& lights, const Ground& grou
   const Floats v = clamp(hit.y / hit.z, -1e4F, 1e4F);
   Visible light;
   const Mask is_near = where(square(u - floats(0.5F)) + square(v - floats(0.5F)) < floats(0.25F));
-  Floats shade = any(is_near) ? sample_level(ground.sky_shade, ints(0), u, v).x : floats(0);
+  Floats shade = any(is_near) ? sample_levels(ground.sky_shade, {floats(0), u, v}).x : floats(0);
   if (ground.fade_per_pixel > 0) {
     const auto fade = [&](Floats at, int side) HWY_ATTR {
       const Floats inside = hn::Min(at, floats(static_cast<float>(side)) - at) - floats(0.5F);
@@ -59,7 +59,8 @@ HWY_INLINE Vec4s over(const Vec4s& top, const Vec4s& bottom) {
 constexpr float kDarkestGround = 0.04F;
 
 /// The environment's light.
-HWY_INLINE Vec3s backdrop_light(const Frame& frame, const Backdrop& backdrop, Floats x, Floats y) {
+HWY_INLINE Vec3s backdrop_light(const Frame& frame, const FrameBackdrop& backdrop, Floats x,
+                                Floats y) {
   const Vec3s light =
       environment_light(frame.lights, normalize(apply(backdrop.ray_from_screen, x, y)), floats(0));
   if (backdrop.ground == nullptr) return light;
@@ -69,8 +70,8 @@ HWY_INLINE Vec3s backdrop_light(const Frame& frame, const Backdrop& backdrop, Fl
 
 /// RGBA8 words. The shadow is black with an alpha, so a transparent picture that is later laid on a
 /// colour looks like one drawn on it.
-HWY_NOINLINE inline Ints backdrop_colors(const Frame& frame, const Backdrop& backdrop, Floats x,
-                                         Floats y) {
+HWY_NOINLINE inline Ints backdrop_colors(const Frame& frame, const FrameBackdrop& backdrop,
+                                         Floats x, Floats y) {
   Vec4s levels = unpack_levels(ints(std::bit_cast<std::int32_t>(frame.background)));
   if (backdrop.picture.map != nullptr) {
     const glm::mat3x2& m = backdrop.picture.map->texture_from_uv;

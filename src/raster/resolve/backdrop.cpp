@@ -26,7 +26,7 @@ glm::mat3x2 covering(Size picture, Size frame) {
 
 }  // namespace
 
-Backdrop::Backdrop(const Frame& frame) {
+FrameBackdrop::FrameBackdrop(const Frame& frame) {
   const Lighting& lighting = frame.list->lighting;
   if (lighting.shows_environment && frame.lights.environment != nullptr) {
     shows_environment = true;

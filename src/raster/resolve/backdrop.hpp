@@ -5,11 +5,11 @@
 namespace pinhole {
 
 /// What is seen where no primitive is, beyond the background's colour.
-class Backdrop {
+class FrameBackdrop {
  public:
-  explicit Backdrop(const Frame& frame);
-  Backdrop(const Backdrop&) = delete;
-  Backdrop& operator=(const Backdrop&) = delete;
+  explicit FrameBackdrop(const Frame& frame);
+  FrameBackdrop(const FrameBackdrop&) = delete;
+  FrameBackdrop& operator=(const FrameBackdrop&) = delete;
 
   bool varies() const { return shows_environment || picture.map != nullptr || ground != nullptr; }
 

@@ -24,7 +24,7 @@ template <int Samples>
 class LightBlender {
  public:
   HWY_INLINE void reset() {
-    transmitted_.fill(thrice(floats(1)));
+    for (Vec3s& left : transmitted_) left.x = left.y = left.z = floats(1);
     sum_.physical = sum_.plain = with_w(thrice(floats(0)), floats(0));
     sum_.clear = floats(0);
   }
@@ -67,16 +67,19 @@ class LightBlender {
   PixelLight sum_;
 };
 
-/// RGBA8 words with straight alpha.
-HWY_NOINLINE inline Ints shown(const PixelLight& pixel, const Lighting& lighting, bool is_opaque) {
-  // An edge is mapped as the whole surface would be, and then weighted again.
-  const Floats cover = clamp(pixel.physical.w, 1e-6F, 1);
-  Vec3s light = clamp(xyz(pixel.physical) * (floats(lighting.exposure) / cover), 0, 1e12F);
+/// An edge is mapped as the whole surface would be, and then weighted again by the cover in w.
+HWY_INLINE Vec4s tone_mapped(const Vec4s& physical, const Lighting& lighting) {
+  const Floats cover = clamp(physical.w, 1e-6F, 1);
+  Vec3s light = clamp(xyz(physical) * (floats(lighting.exposure) / cover), 0, 1e12F);
   light = lighting.tone_map == ToneMap::neutral ? neutral_tone(light) : clamp(light, 0, 1);
-  light = light * cover + xyz(pixel.plain);
+  return with_w(light * cover, cover);
+}
+
+/// RGBA8 words with straight alpha.
+HWY_INLINE Ints shown(const Vec3s& light, Floats clear, bool is_opaque) {
   if (is_opaque) return pack_levels(encoded(light, floats(255)));
   // Glass adds light where it hides nothing, and straight alpha can show that only by hiding some.
-  const Floats alpha = saturate(hn::Max(floats(1) - pixel.clear, largest(light)));
+  const Floats alpha = saturate(hn::Max(floats(1) - clear, largest(light)));
   const Ints colors =
       pack_levels(encoded(light * (floats(1) / at_least(alpha, 1e-6F)), alpha * floats(255)));
   return hn::IfThenElseZero(top_bits<8>(colors) > ints(0), colors);

@@ -1,6 +1,7 @@
 #include "raster/resolve/resolve_linear.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "raster/physical/shade_physical.hpp"
 #include "simd/kernels.hpp"
@@ -22,7 +23,7 @@ namespace {
 struct Job {
   Simd simd;
   const Frame& frame;
-  const Backdrop& backdrop;
+  const FrameBackdrop& backdrop;
   Tile& tile;
   const LinearOutput& output;
 };
@@ -34,10 +35,9 @@ class LitBatch {
 
   HWY_NOINLINE void shade(const Pixels& pixels, const PixelBatch<Lanes<RecordId>>& records,
                           const PixelBatch<Ints>& samples) {
-    const std::size_t slots = pixels.count * kLanes;
-    for (FragmentLight::Rows* rows : {&light_.physical, &light_.plain, &light_.passing}) {
-      for (auto& row : *rows) std::fill_n(row.begin(), slots, 0);
-    }
+    const std::size_t words = pixels.count * kVec4sWords;
+    std::fill_n(light_.physical.begin(), words, 0);
+    is_all_physical_ = true;
     shade_plain(job_.frame, job_.tile, pixels, records, colors, shaders_);
     Ints waiting = ints(kFlatShader);
     for (int i = 0; i < pixels.count; ++i) {
@@ -61,20 +61,22 @@ class LitBatch {
         }
         pack(pixels, i, lanes, records[i].get(), samples[i]);
       }
-      if (shader.is_linear) {
-        shade_physical(job_.simd, job_.frame, job_.tile, shader, fragments_, light_);
+      if (!shader.is_linear) continue;
+      if ((!shader.lit || shader.material->transmission > 0) &&
+          std::exchange(is_all_physical_, false)) {
+        std::fill_n(light_.plain.begin(), words, 0);
+        std::fill_n(light_.passing.begin(), words, 0);
       }
+      shade_physical(job_.simd, job_.frame, job_.tile, shader, fragments_, light_);
     }
     if (job_.backdrop.varies()) paint_backdrop(pixels, records, samples);
   }
 
   HWY_INLINE PixelLight light(int i) const {
-    const auto read = [&](const FragmentLight::Rows& rows) HWY_ATTR {
-      const int at = i * kLanes;
-      return Vec4s{load(&rows[0][at]), load(&rows[1][at]), load(&rows[2][at]), load(&rows[3][at])};
-    };
-    const Vec4s passing = read(light_.passing);
-    PixelLight fragment{read(light_.physical), read(light_.plain), xyz(passing), passing.w};
+    const Vec4s none = with_w(thrice(floats(0)), floats(0));
+    const Vec4s passing = is_all_physical_ ? none : read(light_.passing, i);
+    PixelLight fragment{read(light_.physical, i), is_all_physical_ ? none : read(light_.plain, i),
+                        xyz(passing), passing.w};
     if (all(is_linear[i])) return fragment;
     const Vec4s levels = unpack_levels(hn::IfThenZeroElse(is_linear[i], colors[i]));
     const Floats alpha = levels.w * floats(1.0F / 255);
@@ -86,6 +88,12 @@ class LitBatch {
   PixelBatch<Mask> is_linear, bends_light;
 
  private:
+  static HWY_INLINE Vec4s read(const FragmentLight::Words& words, int i) {
+    const float* const first = &words[i * kVec4sWords];
+    return transpose(
+        {load(first), load(first + kLanes), load(first + 2 * kLanes), load(first + 3 * kLanes)});
+  }
+
   /// A fragment is shaded amid its own samples. The pixel's centre may lie outside the triangle,
   /// where its normals and uvs mean nothing and it may be buried in its neighbour's shadow.
   HWY_INLINE void pack(const Pixels& pixels, int i, Mask lanes, Ints records, Ints samples) {
@@ -108,11 +116,11 @@ class LitBatch {
       y = select(is_part, y - half + to_floats(top_bits<12>(sums)) * per_step, y);
     }
     const int at = fragments_.count;
-    store(hn::Compress(records, lanes), &fragments_.records[at]);
-    store(bits_as_floats(hn::Compress(bits_of(x), lanes)), &fragments_.x[at]);
-    store(bits_as_floats(hn::Compress(bits_of(y), lanes)), &fragments_.y[at]);
-    store(hn::Compress(counting_from(i * kLanes), lanes), &fragments_.slots[at]);
-    fragments_.count += static_cast<int>(hn::CountTrue(kInts, lanes));
+    store(compress(records, lanes), &fragments_.records[at]);
+    store(bits_as_floats(compress(bits_of(x), lanes)), &fragments_.x[at]);
+    store(bits_as_floats(compress(bits_of(y), lanes)), &fragments_.y[at]);
+    store(compress(vec4_places() + ints(i * kVec4sWords), lanes), &fragments_.slots[at]);
+    fragments_.count += count_lanes(lanes);
   }
 
   HWY_NOINLINE void paint_backdrop(const Pixels& pixels, const PixelBatch<Lanes<RecordId>>& records,
@@ -128,11 +136,9 @@ class LitBatch {
         continue;
       }
       const Vec3s seen = backdrop_light(job_.frame, job_.backdrop, x, y);
-      const std::array channels{seen.x, seen.y, seen.z, floats(1)};
-      for (std::size_t row = 0; row < channels.size(); ++row) {
-        float* const slots = &light_.physical[row][i * kLanes];
-        store(select(lanes, channels[row], load(slots)), slots);
-      }
+      const Vec4s held = read(light_.physical, i);
+      store_vec4s(with_w(select(lanes, seen, xyz(held)), select(lanes, floats(1), held.w)),
+                  &light_.physical[i * kVec4sWords]);
       is_linear[i] = hn::Or(is_linear[i], lanes);
     }
   }
@@ -141,6 +147,7 @@ class LitBatch {
   PixelBatch<Ints> shaders_;
   Fragments fragments_;
   FragmentLight light_;
+  bool is_all_physical_ = true;  ///< Then the other kinds of light are not set.
 };
 
 /// Writes a span four pixels wide, as far as it lies in the tile.
@@ -154,6 +161,15 @@ HWY_NOINLINE void write_floats(const Vec4s& values, SpanOrigin origin, const Pix
     if (x <= rect.right && y <= rect.bottom) image.row(y)[x] = pixels[lane];
   }
 }
+
+/// Pixels that have all their light.
+struct FinishedSpan {
+  Vec4s physical;
+  Vec4s plain;  ///< With the share that is transparent in w.
+  Mask is_linear;
+  Ints stored;  ///< The colours of the others.
+  SpanOrigin origin;
+};
 
 template <int Samples>
 class LinearResolver : public FragmentQueue<Samples, LinearResolver<Samples>> {
@@ -194,14 +210,15 @@ class LinearResolver : public FragmentQueue<Samples, LinearResolver<Samples>> {
         past_glass_ = past_glass_ | glass;
       }
       light_.add(batch_.light(i), samples);
-      stored_.add(batch_.colors[i], samples);
       is_linear_ = hn::Or(is_linear_, batch_.is_linear[i]);
+      if (!all(is_linear_)) stored_.add(batch_.colors[i], samples);
       if (this->roles_[i] == Role::last_part) {
         finish(pixels.places[i], light_.sum(), is_linear_, stored_.colors(job_.frame.background));
         start_pixels();
       }
     }
     pixels.count = 0;
+    show_finished();
   }
 
  private:
@@ -214,7 +231,7 @@ class LinearResolver : public FragmentQueue<Samples, LinearResolver<Samples>> {
     past_glass_ = ints(0);
   }
 
-  HWY_INLINE void take_alone(int i) const {
+  HWY_INLINE void take_alone(int i) {
     const SpanOrigin origin = this->pixels_.places[i];
     if (image_ != nullptr && !any(batch_.is_linear[i])) return write(origin, batch_.colors[i]);
     PixelLight light = batch_.light(i);
@@ -222,16 +239,26 @@ class LinearResolver : public FragmentQueue<Samples, LinearResolver<Samples>> {
     finish(origin, light, batch_.is_linear[i], batch_.colors[i]);
   }
 
-  HWY_NOINLINE void finish(SpanOrigin origin, const PixelLight& light, Mask is_linear,
-                           Ints stored) const {
-    const Frame& frame = job_.frame;
+  HWY_INLINE void finish(SpanOrigin origin, const PixelLight& light, Mask is_linear, Ints stored) {
     if (image_ != nullptr) {
-      return write(
-          origin,
-          select(is_linear, shown(light, frame.list->lighting, frame.background.a == 255), stored));
+      finished_[finished_count_++] = {light.physical, with_w(xyz(light.plain), light.clear),
+                                      is_linear, stored, origin};
+      return;
     }
     write_floats(light.physical, origin, job_.tile.rect, *job_.output.physical);
     write_floats(with_w(xyz(light.plain), light.clear), origin, job_.tile.rect, *job_.output.plain);
+  }
+
+  HWY_NOINLINE void show_finished() {
+    const Frame& frame = job_.frame;
+    const std::span spans(finished_.data(), std::exchange(finished_count_, 0));
+    for (FinishedSpan& span : spans)
+      span.physical = tone_mapped(span.physical, frame.list->lighting);
+    for (const FinishedSpan& span : spans) {
+      const Ints colors =
+          shown(xyz(span.physical) + xyz(span.plain), span.plain.w, frame.background.a == 255);
+      write(span.origin, select(span.is_linear, colors, span.stored));
+    }
   }
 
   HWY_INLINE void write(SpanOrigin origin, Ints colors) const {
@@ -246,6 +273,8 @@ class LinearResolver : public FragmentQueue<Samples, LinearResolver<Samples>> {
   PixelBlender<Samples> stored_;
   Mask is_linear_;
   Ints past_glass_;  ///< A bit for each sample.
+  PixelBatch<FinishedSpan> finished_;
+  std::size_t finished_count_ = 0;
 };
 
 template <int Samples>
@@ -264,7 +293,7 @@ HWY_NOINLINE void resolve_blocks(const Job& job) {
   resolver.flush();
 }
 
-void resolve_linear(Simd simd, const Frame& frame, const Backdrop& backdrop, Tile& tile,
+void resolve_linear(Simd simd, const Frame& frame, const FrameBackdrop& backdrop, Tile& tile,
                     const LinearOutput& output) {
   const Job job{simd, frame, backdrop, tile, output};
   if (frame.grid.samples == 1) resolve_blocks<1>(job);
@@ -279,7 +308,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace pinhole {
 
-void resolve_linear(Simd simd, const Frame& frame, const Backdrop& backdrop, Tile& tile,
+void resolve_linear(Simd simd, const Frame& frame, const FrameBackdrop& backdrop, Tile& tile,
                     const LinearOutput& output) {
   PINHOLE_KERNEL(simd, resolve_linear)(simd, frame, backdrop, tile, output);
 }

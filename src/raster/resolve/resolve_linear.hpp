@@ -15,7 +15,7 @@ struct LinearOutput {
 
 /// As `resolve_tile`, for a frame that is linear. A pixel in which only `unlit`, `flat` and
 /// `smooth` things show gets the colour that it would have in any other frame.
-void resolve_linear(Simd simd, const Frame& frame, const Backdrop& backdrop, Tile& tile,
+void resolve_linear(Simd simd, const Frame& frame, const FrameBackdrop& backdrop, Tile& tile,
                     const LinearOutput& output);
 
 }  // namespace pinhole

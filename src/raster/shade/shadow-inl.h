@@ -73,8 +73,9 @@ HWY_INLINE Floats shade_from(const ShadowView& view, const Vec3s& position, cons
     const Floats corner = floats(ShadowMap::kBorder - 0.5F);
     const Floats x = clamp(moved.x * scale + corner, 0, band.size.width - 1.001F);
     const Floats y = clamp(moved.y * scale + corner, 0, band.size.height - 1.001F);
-    const Vec3s moments =
-        xyz(bilinear(view.map->texels.data(), ints(band.first), ints(band.size.width), x, y));
+    TexelSquare texels;
+    texels.set(ints(band.first), ints(band.size.width), x, y);
+    const Vec3s moments = xyz(texels.mix(view.map->texels.data()));
 
     const Casters casters = casters_of(moments, moved.z);
     const Floats distance = (casters.distance + (at.z - moved.z)) * per_w;

@@ -118,6 +118,7 @@ bool Casters::take(const DrawList& list) {
   if (!std::isnormal(glm::length(bounds_.extent()))) objects_.clear();
 
   const bool are_same = keys == keys_ && cut_outs == cut_outs_;
+  if (!are_same) dots_ = {};
   keys_ = std::move(keys);
   cut_outs_ = std::move(cut_outs);
   return are_same;
@@ -151,8 +152,15 @@ void Casters::set_floors_apart() {
   }
 }
 
-void Casters::list_for(const glm::dvec4& light, std::vector<Draw>& draws) const {
-  draws = objects_;
+void Casters::make_dots(double spacing) {
+  if (dots_.spacing() != spacing) dots_.take(objects_, bounds_.center(), spacing);
+}
+
+void Casters::list_for(const glm::dvec4& light, bool with_dots, std::vector<Draw>& draws) const {
+  draws.clear();
+  for (std::size_t k = 0; k < objects_.size(); ++k) {
+    if (!with_dots || !dots_.holds(k)) draws.push_back(objects_[k]);
+  }
   for (const Floor& floor : floors_) {
     if (glm::dot(floor.plane, light) < 0) draws.push_back(floor.draw);
   }

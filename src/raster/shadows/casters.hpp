@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "pipeline/draw_list.hpp"
+#include "raster/shadows/dots.hpp"
 
 namespace pinhole {
 
@@ -20,8 +21,12 @@ class Casters {
   const Box& bounds_with_floors() const { return bounds_with_floors_; }
 
   /// The draws that can stand between the rest and a light at `light`, which has a w of 0 if it is
-  /// a direction.
-  void list_for(const glm::dvec4& light, std::vector<Draw>& draws) const;
+  /// a direction. `with_dots` leaves out those that the dots stand for.
+  void list_for(const glm::dvec4& light, bool with_dots, std::vector<Draw>& draws) const;
+
+  /// They are kept while the casters and the spacing stay the same.
+  void make_dots(double spacing);
+  const Dots& dots() const { return dots_; }
 
  private:
   /// A flat draw, wider than all else, with all else on one side. It only receives the shadows of
@@ -41,6 +46,7 @@ class Casters {
 
   std::vector<Draw> objects_;
   std::vector<Floor> floors_;
+  Dots dots_;
   std::vector<glm::dvec3> outline_;
   Box bounds_;
   Box bounds_with_floors_;

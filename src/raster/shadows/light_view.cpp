@@ -29,11 +29,12 @@ struct Lens {
   glm::dvec4 w_row;
 };
 
-Lens parallel_lens(const Casters& casters, const glm::dmat3& turn, int side) {
+Lens parallel_lens(const Casters& casters, const glm::dmat3& turn, const LightView& view) {
   const Box window = turned_box(turn, casters.outline());
   const Box all = turned_box(turn, corners_of(casters.bounds_with_floors()));
   const glm::dvec3 extent = window.extent();
-  const double texel = std::max({extent.x, extent.y, 1e-3 * extent.z}) / side;
+  const double texel =
+      std::max(std::max({extent.x, extent.y, 1e-3 * extent.z}) / view.side, view.least_texel);
   const auto texels = [&](double length) { return static_cast<int>(length / texel) + 1; };
   const Size size{texels(extent.x), texels(extent.y)};
   const glm::dvec2 half = glm::dvec2(size.width, size.height) * texel / 2.0;
@@ -76,7 +77,7 @@ glm::dmat3 axes_round(const glm::dvec3& back) {
 
 void ShadowPainter::paint(const Casters& casters, const LightView& view, ShadowMap& map) {
   const glm::dmat3 turn = glm::transpose(axes_round(view.back));
-  const Lens lens = view.light.w == 0 ? parallel_lens(casters, turn, view.side)
+  const Lens lens = view.light.w == 0 ? parallel_lens(casters, turn, view)
                                       : perspective_lens(casters, turn, view);
   glm::dmat4 view_from_world(turn);
   view_from_world[3] = {-lens.eye, 1};
@@ -84,8 +85,13 @@ void ShadowPainter::paint(const Casters& casters, const LightView& view, ShadowM
   list_.size = {2 * lens.size.width, 2 * lens.size.height};
   list_.view = {view_from_world, lens.clip_from_view};
   list_.lighting.light_from_world = view_from_world;
-  casters.list_for(view.light, list_.draws);
-  tiler_.draw_passes(list_, Purpose::depth, {.depth = true}, passes_);
+  const bool with_dots = view.least_texel > 0;
+  casters.list_for(view.light, with_dots, list_.draws);
+  if (list_.draws.empty()) {
+    passes_.depth.assign(list_.size.area(), 0);
+  } else {
+    tiler_.draw_passes(list_, Purpose::depth, {.depth = true}, passes_);
+  }
 
   const double per_texel = 1 / lens.texel;
   const glm::dmat4 rows(glm::dvec4(per_texel, 0, 0, 0) + lens.w_row * (lens.size.width / 2.0),
@@ -93,6 +99,11 @@ void ShadowPainter::paint(const Casters& casters, const LightView& view, ShadowM
                         glm::dvec4(0, 0, -1, -lens.middle) * per_texel, lens.w_row);
   map.map_from_world = glm::transpose(rows) * view_from_world;
   map.texel_size = lens.texel;
+  if (with_dots) {
+    const glm::dmat4 samples(2.0 * rows[0], 2.0 * rows[1], {0, 0, -1, 0}, lens.w_row);
+    casters.dots().draw(glm::transpose(samples) * view_from_world, list_.size, passes_.depth,
+                        scratch_);
+  }
   map.fill(passes_.depth, list_.size, static_cast<float>(per_texel),
            static_cast<float>(-lens.middle * per_texel), view.spread, view.ratio);
 }

@@ -14,6 +14,9 @@ struct LightView {
   int side = 0;         ///< The texels along its longer side.
   float spread = 0;     ///< These two as in ShadowMap::fill.
   int ratio = 2;
+  /// Above 0 for a patch of the sky, whose map shows the casters' dots and must not see between
+  /// them.
+  double least_texel = 0;
 
   bool operator==(const LightView&) const = default;
 };
@@ -29,6 +32,7 @@ class ShadowPainter {
   Tiler tiler_;
   DrawList list_;
   Passes passes_;
+  Buffer<std::int16_t> scratch_;
 };
 
 /// Two unit vectors square to a unit one, and that one: right, up and back.

@@ -11,6 +11,7 @@
 #include "base/portable_math.hpp"
 #include "raster/physical/shade_physical.hpp"
 #include "raster/shadows/light_view.hpp"
+#include "raster/shadows/sky_grid.hpp"
 
 namespace pinhole {
 namespace {
@@ -111,27 +112,35 @@ class Shadows::Memory {
  public:
   explicit Memory(Simd simd) : simd_(simd) {}
 
-  const ShadowViews* cast(const DrawList& list, bool shades_objects) {
+  const ShadowViews* cast(const DrawList& list, bool shades_objects, Tiler& tiler) {
     const Lighting& lighting = list.lighting;
     if (!casters_.take(list)) painted_.clear();
     if (casters_.empty()) return nullptr;
     const glm::dmat4 world_from_light = glm::inverse(lighting.light_from_world);
     const int pixels = std::max(list.size.width, list.size.height);
     const int sky_side = std::clamp(static_cast<int>(4.7 * std::sqrt(pixels)), 48, 384);
+    const double sky_texel = 0.8 * glm::length(casters_.bounds().extent()) / sky_side;
 
-    views_ = {.sky_shades_objects = shades_objects};
-    if (shades_objects) views_.mean_albedo = mean_albedo(list.draws);
+    views_ = {};
+    if (shades_objects) {
+      views_.mean_albedo = mean_albedo(list.draws);
+      views_.sky_grid = &sky_grid_;
+      sky_grid_.reach = static_cast<float>(sky_texel);
+      grid_maker_.place_points(list, sky_side * 8 / 5, tiler, sky_grid_);
+    }
     if (lighting.ground_up) {
       const glm::dvec3& up = *lighting.ground_up;
       views_.ground = place_ground(list, ground_square(casters_, up, lighting.ground_level), up);
     }
     const std::vector<SkyPatch> patches = wanted_patches(lighting);
+    if (!patches.empty()) casters_.make_dots(sky_texel * Dots::kSpacing);
     std::vector<LightView> wanted;
     wanted.reserve(patches.size());
     for (const SkyPatch& patch : patches) {
       // A little more than its own spread, so that neighbouring patches' shadows run together.
       wanted.push_back(from_afar(world_from_light * glm::dvec4(patch.direction, 0), sky_side,
                                  1.3F * patch.spread, 3));
+      wanted.back().least_texel = sky_texel;
     }
     std::vector<std::size_t> lamp_ends;
     for (const Lighting::Lamp& lamp : lighting.lamps) {
@@ -151,6 +160,7 @@ class Shadows::Memory {
       std::vector<ShadowView>& sides = views_.lamps.emplace_back();
       while (next < end) sides.emplace_back(maps_[next++], world_from_light);
     }
+    if (shades_objects) measure_sky_grid(simd_, views_.sky, sky_grid_);
     if (views_.ground) light_ground(lighting, sky_side, *views_.ground);
     return &views_;
   }
@@ -158,7 +168,7 @@ class Shadows::Memory {
  private:
   /// In light space. A ground without an environment is shaded by the studio.
   std::vector<SkyPatch> wanted_patches(const Lighting& lighting) const {
-    if (!views_.sky_shades_objects && !views_.ground) return {};
+    if (views_.sky_grid == nullptr && !views_.ground) return {};
     const Lighting::Surroundings sky = lighting.surroundings
                                            ? *lighting.surroundings
                                            : Lighting::Surroundings{studio_environment(), 0.3F};
@@ -168,7 +178,7 @@ class Shadows::Memory {
       patch.direction = glm::normalize(light_from_environment * glm::dvec3(patch.direction));
       patch.power *= sky.intensity;
     }
-    if (views_.ground && !views_.sky_shades_objects) {
+    if (views_.ground && views_.sky_grid == nullptr) {
       const glm::vec3 up = views_.ground->up;
       std::erase_if(patches,
                     [&](const SkyPatch& patch) { return glm::dot(patch.direction, up) <= 0; });
@@ -210,6 +220,8 @@ class Shadows::Memory {
   Casters casters_;
   std::vector<LightView> painted_;  ///< What each of the maps shows.
   std::vector<ShadowMap> maps_;
+  SkyGridMaker grid_maker_;
+  SkyGrid sky_grid_{};
   ShadowViews views_;
   std::mutex idle_mutex_;
   std::vector<std::unique_ptr<ShadowPainter>> idle_;
@@ -219,14 +231,14 @@ Shadows::Shadows(Simd simd) : simd_(simd) {}
 
 Shadows::~Shadows() = default;
 
-const ShadowViews* Shadows::cast(const DrawList& list) {
+const ShadowViews* Shadows::cast(const DrawList& list, Tiler& tiler) {
   const bool shades_objects = sky_shades_objects(list);
   if (!shades_objects && !list.lighting.ground_up &&
       std::ranges::none_of(list.lighting.lamps, &Lighting::Lamp::casts_shadow)) {
     return nullptr;
   }
   if (!memory_) memory_ = std::make_unique<Memory>(simd_);
-  return memory_->cast(list, shades_objects);
+  return memory_->cast(list, shades_objects, tiler);
 }
 
 }  // namespace pinhole

@@ -5,6 +5,7 @@
 #include "pinhole/simd.hpp"
 #include "pipeline/draw_list.hpp"
 #include "raster/lights.hpp"
+#include "raster/tiler.hpp"
 
 namespace pinhole {
 
@@ -15,8 +16,8 @@ class Shadows {
   explicit Shadows(Simd simd);
   ~Shadows();
 
-  /// Null if the list has no shadows. Valid until the next call.
-  const ShadowViews* cast(const DrawList& list);
+  /// Null if the list has no shadows. Valid until the next call. `tiler` lends its memory.
+  const ShadowViews* cast(const DrawList& list, Tiler& tiler);
 
  private:
   class Memory;

@@ -25,7 +25,7 @@ class ColorTarget : public RenderTarget {
  private:
   Simd simd_;
   const Frame& frame_;
-  Backdrop backdrop_;
+  FrameBackdrop backdrop_;
   Image& image_;
 };
 
@@ -41,7 +41,7 @@ class BehindGlassTarget : public RenderTarget {
  private:
   Simd simd_;
   const Frame& frame_;
-  Backdrop backdrop_;
+  FrameBackdrop backdrop_;
   LinearOutput output_;
 };
 
