@@ -1,20 +1,43 @@
-# Most of a small file's time goes into the standard library's headers, and into compiling the same
-# templates as its neighbours. So those headers are precompiled, and a folder's files are compiled
-# as one. CMAKE_DISABLE_PRECOMPILE_HEADERS=ON with PINHOLE_BATCHES=OFF compiles each on its own.
-# Within a folder, a file's private names must therefore differ from its neighbours' and from those
-# in the headers that they use.
+# Most of a small file's time goes into headers, and into compiling the same templates as its
+# neighbours. So the usual headers are precompiled, and files are compiled in batches.
+# CMAKE_DISABLE_PRECOMPILE_HEADERS=ON with PINHOLE_BATCHES=OFF compiles each on its own.
+# Within a batch, a file's private names must differ from its neighbours' and from those in the
+# headers that they use.
 option(PINHOLE_BATCHES "Compile the files of a folder together" ON)
 
-set(common_headers <algorithm> <array> <charconv> <chrono> <cmath> <filesystem> <functional> <map>
-  <memory> <mutex> <optional> <set> <span> <string> <variant> <vector>
-  <fmt/core.h> <glm/geometric.hpp> <glm/mat4x4.hpp> <glm/matrix.hpp>)
+set(common_headers <algorithm> <array> <atomic> <bit> <charconv> <chrono> <cmath> <deque>
+  <filesystem> <functional> <map> <memory> <mutex> <numbers> <numeric> <optional> <ranges> <set>
+  <span> <string> <unordered_map> <variant> <vector>
+  <fmt/core.h> <glm/geometric.hpp> <glm/mat4x4.hpp> <glm/matrix.hpp>
+  <base/fail.hpp> <base/parallel.hpp> <base/text.hpp> <pinhole/scene.hpp> <pipeline/draw_list.hpp>)
 
-# Folders in which no time is spent that more optimising would save.
-set(folders_for_o1 "^src/(animate|batch|cli.*|golden|io/models/assimp|os|review|view.*)$")
-set(folders_for_o2 "^src/(golden/.*|io/environments|io/models/.*|io/scene|scene|svg)$")
+# A folder is a batch, but these folders share most of their templates with another one.
+set(batch_of_src/animate src/batch)
+set(batch_of_src/cli/commands src/cli)
+set(batch_of_src/cli/options src/cli)
+set(batch_of_src/cli/shell src/cli)
+set(batch_of_src/options src/batch)
+set(batch_of_src/review src/golden)
+set(batch_of_src/scene/camera src/scene)
+set(batch_of_src/scene/objects src/scene)
+set(batch_of_src/view/survey src/view)
 
-function(speed_up_build target)
-  target_precompile_headers(${target} PRIVATE ${common_headers})
+# Batches in which no time is spent that more optimising would save.
+set(batches_for_o1 "^src/(batch|golden|io/models/assimp|os|view)$")
+set(batches_for_o2 "^src/(golden/record|io/environments|io/models/.*|io/scene|scene|svg)$")
+
+# Usage: precompile_headers(TARGET [HEADER...])
+function(precompile_headers target)
+  if(CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    return()
+  endif()
+  target_precompile_headers(${target} PRIVATE ${common_headers} ${ARGN})
+  # Each of GCC's garbage collections would walk the whole precompiled header.
+  target_compile_options(${target} PRIVATE
+    $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=524288>)
+endfunction()
+
+function(compile_in_batches target)
   if(NOT PINHOLE_BATCHES)
     return()
   endif()
@@ -23,31 +46,35 @@ function(speed_up_build target)
     # A kernel includes itself once for each instruction set, and a library's own code has macros
     # and options that must not reach ours.
     file(STRINGS ${source} stands_alone REGEX "-inl\\.h[\">]|kernels\\.hpp|^#define " LIMIT_COUNT 1)
-    foreach(property IN ITEMS COMPILE_OPTIONS COMPILE_DEFINITIONS INCLUDE_DIRECTORIES)
-      get_property(own SOURCE ${source} PROPERTY ${property})
-      string(APPEND stands_alone "${own}")
-    endforeach()
-    if(stands_alone STREQUAL "")
-      cmake_path(GET source PARENT_PATH folder)
-      cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
-      list(APPEND folders ${folder})
-      string(APPEND includes_${folder} "#include \"${source}\"  // NOLINT(bugprone-suspicious-include)\n")
+    get_property(has_options SOURCE ${source} PROPERTY COMPILE_OPTIONS SET)
+    if(stands_alone STREQUAL "" AND NOT has_options)
+      cmake_path(GET source PARENT_PATH batch)
+      cmake_path(RELATIVE_PATH batch BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+      if(DEFINED batch_of_${batch})
+        set(batch ${batch_of_${batch}})
+      endif()
+      list(APPEND batches ${batch})
+      string(APPEND includes_${batch} "#include \"${source}\"  // NOLINT(bugprone-suspicious-include)\n")
       set_property(SOURCE ${source} PROPERTY HEADER_FILE_ONLY ON)
+      foreach(property IN ITEMS COMPILE_DEFINITIONS INCLUDE_DIRECTORIES)
+        get_property(own SOURCE ${source} PROPERTY ${property})
+        set_property(SOURCE ${PROJECT_BINARY_DIR}/batches/${batch}.cpp APPEND PROPERTY ${property} ${own})
+      endforeach()
     endif()
   endforeach()
 
-  list(REMOVE_DUPLICATES folders)
-  foreach(folder IN LISTS folders)
-    set(batch ${PROJECT_BINARY_DIR}/batches/${folder}.cpp)
-    file(CONFIGURE OUTPUT ${batch} CONTENT "${includes_${folder}}" @ONLY)
-    target_sources(${target} PRIVATE ${batch})
+  list(REMOVE_DUPLICATES batches)
+  foreach(batch IN LISTS batches)
+    set(file ${PROJECT_BINARY_DIR}/batches/${batch}.cpp)
+    file(CONFIGURE OUTPUT ${file} CONTENT "${includes_${batch}}" @ONLY)
+    target_sources(${target} PRIVATE ${file})
     # GCC takes the included files for headers, whose unnamed namespaces it warns of.
     set(options $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
-    if(folder MATCHES ${folders_for_o1})
+    if(batch MATCHES ${batches_for_o1})
       list(APPEND options $<$<CONFIG:Release>:-O1>)
-    elseif(folder MATCHES ${folders_for_o2} AND NOT PINHOLE_SANITIZE AND NOT PINHOLE_FUZZ)
+    elseif(batch MATCHES ${batches_for_o2} AND NOT PINHOLE_SANITIZE AND NOT PINHOLE_FUZZ)
       list(APPEND options $<$<CONFIG:Release>:-O2>)
     endif()
-    set_property(SOURCE ${batch} PROPERTY COMPILE_OPTIONS ${options})
+    set_property(SOURCE ${file} PROPERTY COMPILE_OPTIONS ${options})
   endforeach()
 endfunction()

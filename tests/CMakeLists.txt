@@ -14,7 +14,8 @@ target_compile_options(pinhole_tests PRIVATE -O1)
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
   "PINHOLE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";PINHOLE_PROGRAM_PATH=\"$<TARGET_FILE:pinhole_program>\"")
 
-speed_up_build(pinhole_tests)
+precompile_headers(pinhole_tests <doctest/doctest.h>)
+compile_in_batches(pinhole_tests)
 
 # One CTest entry for each folder of tests.
 file(GLOB test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
