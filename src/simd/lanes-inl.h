@@ -43,9 +43,8 @@ HWY_INLINE Ints load(const std::int32_t* from) {
 template <class Word>
 HWY_INLINE Ints load_words(const Word* from) {
   static_assert(sizeof(Word) == sizeof(std::int32_t));
-  Ints words;
-  hwy::CopyBytes<sizeof words>(from, &words);
-  return words;
+  const hn::Repartition<std::uint8_t, decltype(kInts)> bytes;
+  return hn::BitCast(kInts, hn::LoadU(bytes, reinterpret_cast<const std::uint8_t*>(from)));
 }
 HWY_INLINE void store(Floats values, float* to) {
   hn::StoreU(values, kFloats, to);

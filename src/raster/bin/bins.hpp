@@ -62,8 +62,9 @@ class Bins {
   }
   void add(const Mark& mark, std::uint32_t order, bool translucent, const PixelRect& rect) {
     for_bins_under(rect, [&](Bin& bin) {
-      Mark& added = (translucent ? bin.translucent_marks : bin.opaque_marks).emplace_back(mark);
-      added.sequence = order;
+      Buffer<Mark>& marks = translucent ? bin.translucent_marks : bin.opaque_marks;
+      marks.emplace_back(mark).sequence = order;
+      if (marks.capacity() - marks.size() > 4) __builtin_prefetch(&marks.back() + 4, 1);
     });
   }
   const BinGrid& grid() const { return grid_; }

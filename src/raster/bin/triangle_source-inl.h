@@ -34,6 +34,11 @@ struct TriangleSource {
         lane(first % kPacketSize),
         part(clipped) {}
 
+  HWY_INLINE void move_to(std::uint32_t first) {
+    packet = first / kPacketSize;
+    lane = first % kPacketSize;
+  }
+
   HWY_INLINE Vec4s identity() const {
     const Ints triangle = load_words(faces.triangles + packet * kPacketSize + lane);
     return {bits_as_floats((ints(first_order) + triangle) ^ ints(state.order_flip)),

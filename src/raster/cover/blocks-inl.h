@@ -75,19 +75,24 @@ struct BlockSpan {
   HWY_INLINE BlockSpan(const PixelRect& rect, int width_bits, int height_bits)
       : first((rect.top >> height_bits) * kBlockColumns),
         end(((rect.bottom >> height_bits) + 1) * kBlockColumns),
-        left(rect.left >> width_bits),
-        right(rect.right >> width_bits) {}
+        columns((2U << (rect.right >> width_bits)) - (1U << (rect.left >> width_bits))) {}
 
   HWY_INLINE int first_vector() const { return first & -kLanes; }
-  /// Which of the blocks from `base` on are under it.
-  HWY_INLINE Mask holds(int base) const {
-    const Ints column = counting_from(base) & ints(kBlockColumns - 1);
-    const Mask beside = hn::Or(column < ints(left), ints(right) < column);
-    return hn::AndNot(beside, lanes_between(first - base, end - base));
+  /// A bit for each of the blocks from `base` on that is under it.
+  HWY_INLINE unsigned holds(int base) const {
+    if constexpr (kLanes <= kBlockColumns)
+      return columns >> base % kBlockColumns & ~(~0U << kLanes);
+    return (base < first ? 0 : columns) |
+           (base + kBlockColumns < end ? columns << kBlockColumns : 0);
   }
 
-  int first, end, left, right;
+  int first, end;
+  unsigned columns;
 };
+
+HWY_INLINE Mask mask_from_bits(unsigned bits) {
+  return hn::TestBit(ints(static_cast<std::int32_t>(bits)), ints(1) << hn::Iota(kInts, 0));
+}
 
 /// Bounds on a primitive's depth, in one block a lane.
 struct DepthRange {
@@ -150,17 +155,17 @@ HWY_INLINE Mask lay_cover(const LayerTarget& target, int first, Mask covered,
   Lanes<float> farthest, nearest;
   farthest.set(range.farthest);
   nearest.set(range.nearest);
-  std::int32_t laid = 0;
+  unsigned laid = 0;
   const Mask shows = hn::And(covered, before_blocks(target.visibility, first, range, order));
   for (unsigned rest = lane_bits(shows); rest != 0; rest &= rest - 1) {
     const int lane = std::countr_zero(rest);
     if (insert_cover(target.tile.translucent_covers[first + lane],
                      {cover, order, farthest[lane], nearest[lane]})) {
-      laid |= 1 << lane;
+      laid |= 1U << lane;
       target.tile.translucent_bytes += sizeof(TranslucentCover);
     }
   }
-  return hn::TestBit(ints(laid), ints(1) << hn::Iota(kInts, 0));
+  return mask_from_bits(laid);
 }
 
 /// The farthest depth in some cells of an open block, both ends included.
@@ -182,8 +187,7 @@ HWY_INLINE bool hides(Visibility& visibility, const PixelRect& cells, float dept
   const BlockSpan blocks(cells, kBlockBits, kBlockBits);
   for (int base = blocks.first_vector(); base < blocks.end; base += kLanes) {
     const Mask is_settled = where(load(&visibility.farthest[base]) > floats(depth));
-    for (unsigned rest = lane_bits(hn::AndNot(is_settled, blocks.holds(base))); rest != 0;
-         rest &= rest - 1) {
+    for (unsigned rest = blocks.holds(base) & ~lane_bits(is_settled); rest != 0; rest &= rest - 1) {
       const int block = base + std::countr_zero(rest);
       if (visibility.cover[block] != kOpenBlock) return false;
       const int left = block_left(block);

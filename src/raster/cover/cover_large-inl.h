@@ -83,7 +83,7 @@ class LargePrimitive {
       const Ints x = hn::ShiftLeftSame(column, width_bits);
       const Ints y = hn::ShiftLeftSame(hn::ShiftRight<3>(block), height_bits);
       const Overlap overlap = overlap_of(x, y, 1 << width_bits, 1 << height_bits);
-      const Mask touched = hn::And(blocks.holds(base), overlap.some);
+      const Mask touched = hn::And(mask_from_bits(blocks.holds(base)), overlap.some);
       if (!any(touched)) continue;
 
       const DepthRange range = depth_over_blocks(x, y);
@@ -199,8 +199,7 @@ class LargePrimitive {
 /// Returns whether any sample passed the depth test.
 template <std::size_t Corners, class Target>
 HWY_NOINLINE bool cover_large(const Primitives<Corners>& primitives, Mask lanes,
-                              const DepthSources& sources, const SampleGrid& grid,
-                              const Target& target) {
+                              const SampleGrid& grid, const Target& target) {
   std::array<Lanes<std::int32_t>, Corners> a, b, bias, x, y;
   for (std::size_t k = 0; k < Corners; ++k) {
     const EdgeFunction edge = edge_from(primitives.outline, k, primitives.clockwise);
@@ -223,7 +222,7 @@ HWY_NOINLINE bool cover_large(const Primitives<Corners>& primitives, Mask lanes,
     for (std::size_t k = 0; k < Corners; ++k) {
       edges[k] = {a[k][lane], b[k][lane], bias[k][lane], x[k][lane], y[k][lane]};
     }
-    passed |= LargePrimitive(edges, sources[lane], grid, target)
+    passed |= LargePrimitive(edges, primitives.sources[lane], grid, target)
                   .cover(PixelRect::of(left[lane], top[lane], right[lane], bottom[lane]));
   }
   return passed;
@@ -233,11 +232,10 @@ HWY_NOINLINE bool cover_large(const Primitives<Corners>& primitives, Mask lanes,
 template <class Shapes, class Target>
 HWY_NOINLINE bool cover(const Shapes& primitives, Mask lanes, const SampleGrid& grid,
                         const Target& target) {
-  const DepthSources sources(primitives.plane, primitives.records);
   const Mask small = is_small(primitives.box, grid);
   const Mask large = hn::AndNot(small, lanes);
-  bool passed = any(large) && cover_large(primitives, large, sources, grid, target);
-  passed |= cover_small(primitives, hn::And(small, lanes), sources, grid, target);
+  bool passed = any(large) && cover_large(primitives, large, grid, target);
+  passed |= cover_small(primitives, hn::And(small, lanes), grid, target);
   return passed;
 }
 

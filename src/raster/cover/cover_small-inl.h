@@ -13,29 +13,15 @@
 HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
 
-/// A vector of primitives, ready for coverage.
-template <std::size_t Corners>
-struct Primitives {
-  Outline<Corners> outline;
-  PixelBox box;
-  DepthPlane plane;
-  Ints records;
-  Mask clockwise;
-};
-
-/// Points: upright rectangles, clockwise from the top left, each at one depth.
-struct Squares : Primitives<4> {};
-
 /// The depth planes and records of a vector of primitives, to be read one primitive at a time.
 struct DepthSources {
-  HWY_INLINE DepthSources(const DepthPlane& plane, Ints records) {
+  HWY_INLINE void set(const DepthPlane& plane) {
     x.set(plane.x);
     y.set(plane.y);
     depth.set(plane.depth);
     per_x.set(plane.slopes.per_x);
     per_y.set(plane.slopes.per_y);
     nearest.set(plane.nearest);
-    record.set(records);
   }
 
   HWY_INLINE BlockCover operator[](int lane) const {
@@ -45,6 +31,18 @@ struct DepthSources {
   Lanes<float> x, y, depth, per_x, per_y, nearest;
   Lanes<RecordId> record;
 };
+
+/// A vector of primitives, ready for coverage.
+template <std::size_t Corners>
+struct Primitives {
+  Outline<Corners> outline;
+  PixelBox box;
+  DepthSources sources;
+  Mask clockwise;
+};
+
+/// Points: upright rectangles, clockwise from the top left, each at one depth.
+struct Squares : Primitives<4> {};
 
 /// With sides shorter than this, an edge's coefficients fit 16 bits.
 constexpr int kSmallSide = 1 << 14;
@@ -124,21 +122,28 @@ class SquareEdges {
  public:
   HWY_INLINE explicit SquareEdges(const Squares& squares) {
     const auto& [x, y] = squares.outline;
-    first_.set(pair(step_from(x[0]), step_from(y[0])));
-    last_.set(pair(step_from(x[2]) - ints(1), step_from(y[2]) - ints(1)));
+    const Ints left = step_from(x[0]);
+    const Ints top = step_from(y[0]);
+    const Ints width = step_from(x[2]) - left;
+    const Ints height = step_from(y[2]) - top;
+    has_steps_ = hn::Min(width, height) > ints(0);
+    first_.set(pair(left, top));
+    reach_.set(pair(width - ints(1), height - ints(1)));
   }
 
-  static HWY_INLINE Mask may_cover(Ints /*cells*/) { return all_lanes(); }
+  HWY_INLINE Mask may_cover(Ints /*cells*/) const { return has_steps_; }
 
   struct One {
-    Ints first, last;
+    Ints first, reach;
 
+    /// As an unsigned number, the way to a sample before the first is too long as well.
     HWY_INLINE Mask cover(Ints samples) const {
-      const Ints signs = ints(static_cast<std::int32_t>(0x80008000));
-      return (((samples - first) | (last - samples)) & signs) == ints(0);
+      const hn::Repartition<std::uint16_t, decltype(kInts)> halves;
+      const auto way = hn::BitCast(halves, samples) - hn::BitCast(halves, first);
+      return hn::BitCast(kInts, hn::SaturatedSub(way, hn::BitCast(halves, reach))) == ints(0);
     }
   };
-  HWY_INLINE One operator[](int lane) const { return {ints(first_[lane]), ints(last_[lane])}; }
+  HWY_INLINE One operator[](int lane) const { return {ints(first_[lane]), ints(reach_[lane])}; }
 
   static constexpr bool kIsLevel = true;  ///< Each has one depth all over.
 
@@ -148,7 +153,8 @@ class SquareEdges {
     return hn::Max(hn::ShiftRight<kSubpixelsPerStepBits>(subpixels - ints(1)) + ints(1), ints(0));
   }
 
-  Lanes<std::int32_t> first_, last_;
+  Lanes<std::int32_t> first_, reach_;
+  Mask has_steps_;
 };
 
 template <std::size_t Corners>
@@ -200,21 +206,32 @@ HWY_INLINE bool visit_cells(std::span<const Visit> visits, const Edges& edges,
   const int column_shift = kStepBits + grid.cell_width_bits;
   const int row_shift = 16 + kStepBits + grid.cell_height_bits;
 
+  const auto column_of = [&](Visit visit) { return (visit & 0xFFFF) >> column_shift; };
+  const auto row_of = [&](Visit visit) { return visit >> row_shift; };
+  const auto block_at = [&](Visit visit) { return block_of(column_of(visit), row_of(visit)); };
+
   Mask passed = no_lanes();
-  for (const Visit& visit : visits) {
-    const int lane = visit & kVisitLane;
-    const int column = (visit & 0xFFFF) >> column_shift;
-    const int row = visit >> row_shift;
-    open_block(target.tile, target.visibility, block_of(column, row));
-    const Ints corner = hn::AndNot(ints(kVisitLane), ints(visit));
-    const auto outline = edges[lane];
-    const DepthPlane plane = plane_of(sources[lane]);
-    const Ints records = ints(sources.record[lane]);
-    for (int part = 0; part < kCellParts; ++part) {
-      const Floats depth = Edges::kIsLevel ? plane.nearest : plane.in_cell(grid, column, row, part);
-      passed = hn::Or(passed, put(cell_offset(column, row) + part * kLanes,
-                                  Samples{outline.cover(corner + in_cell[part]), depth, records,
-                                          sources.record[lane]}));
+  const Visit* const end = visits.data() + visits.size();
+  // The inner loop makes no calls, so its vectors can stay in registers.
+  for (const Visit* visit = visits.data(); visit != end;) {
+    open_block(target.tile, target.visibility, block_at(*visit));
+    for (; visit != end && target.visibility.cover[block_at(*visit)] == kOpenBlock; ++visit) {
+      const int lane = *visit & kVisitLane;
+      const int column = column_of(*visit);
+      const int row = row_of(*visit);
+      const std::size_t offset = cell_offset(column, row);
+      const Ints corner = ints(*visit & ~kVisitLane);
+      const auto outline = edges[lane];
+      const DepthPlane plane = plane_of(sources[lane]);
+      std::array<Samples, kCellParts> parts;
+      for (int part = 0; part < kCellParts; ++part) {
+        parts[part] = {outline.cover(corner + in_cell[part]),
+                       Edges::kIsLevel ? plane.nearest : plane.in_cell(grid, column, row, part),
+                       ints(sources.record[lane]), sources.record[lane]};
+      }
+      for (std::size_t part = 0; part < kCellParts; ++part) {
+        passed = hn::Or(passed, put(offset + part * kLanes, parts[part]));
+      }
     }
   }
   return any(passed);
@@ -222,8 +239,9 @@ HWY_INLINE bool visit_cells(std::span<const Visit> visits, const Edges& edges,
 
 /// Returns whether any sample passed the depth test.
 template <class Shapes, class Target>
-HWY_INLINE bool cover_small(const Shapes& primitives, Mask lanes, const DepthSources& sources,
-                            const SampleGrid& grid, const Target target) {
+HWY_INLINE bool cover_small(const Shapes& primitives, Mask lanes, const SampleGrid& grid,
+                            const Target target) {
+  const DepthSources& sources = primitives.sources;
   const auto edges = small_edges(primitives, grid);
   std::array<Visit, (kSmallCells + 1) * kLanes> planned;
   const std::span visits(planned.data(),
@@ -233,12 +251,12 @@ HWY_INLINE bool cover_small(const Shapes& primitives, Mask lanes, const DepthSou
     // Ties in depth are rare, so they get a second round and the first has no branch for them.
     Mask tied = no_lanes();
     passed = visit_cells(visits, edges, sources, grid, target,
-                         [&](int offset, const Samples& samples)
+                         [&](std::size_t offset, const Samples& samples)
                              HWY_ATTR { return target.put_nearer(offset, samples, tied); });
     if (HWY_LIKELY(!any(tied))) return passed;
   }
   passed |= visit_cells(visits, edges, sources, grid, target,
-                        [&](int offset, const Samples& samples)
+                        [&](std::size_t offset, const Samples& samples)
                             HWY_ATTR { return target.put(offset, samples); });
   return passed;
 }

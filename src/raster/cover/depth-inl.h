@@ -57,7 +57,7 @@ struct OpaqueTarget {
   Visibility& visibility;
   const float* records;
 
-  HWY_INLINE Mask put(int offset, const Samples& samples) const {
+  HWY_INLINE Mask put(std::size_t offset, const Samples& samples) const {
     return keep(
         offset, samples,
         in_front(records, samples, load(&visibility.depth[offset]), &visibility.record[offset]));
@@ -65,13 +65,13 @@ struct OpaqueTarget {
 
   /// Leaves samples of equal depth as they are, and adds them to `tied`. A later `put` of the same
   /// samples settles those, and changes nothing else.
-  HWY_INLINE Mask put_nearer(int offset, const Samples& samples, Mask& tied) const {
+  HWY_INLINE Mask put_nearer(std::size_t offset, const Samples& samples, Mask& tied) const {
     const Floats old_depth = load(&visibility.depth[offset]);
     tied = hn::Or(tied, where(samples.covered_depth() == old_depth));
     return keep(offset, samples, where(samples.covered_depth() > old_depth));
   }
 
-  HWY_INLINE Mask keep(int offset, const Samples& samples, Mask wins) const {
+  HWY_INLINE Mask keep(std::size_t offset, const Samples& samples, Mask wins) const {
     float* depth = &visibility.depth[offset];
     RecordId* record = &visibility.record[offset];
     // Not by `wins`: the next primitive often waits for this very cell.

@@ -101,8 +101,16 @@ class TileDrawer {
                          (inside.bottom - tile_.rect.top) >> height_bits);
   }
 
-  HWY_INLINE const Run* first_not_hidden(const Run* run, const Run* end) {
-    while (run != end && hides(tile_.opaque, cells_under(run->rect), run->nearest_depth)) ++run;
+  /// Nothing shows at or behind `hidden_depth`, which this moves forward as it finds out.
+  HWY_INLINE const Run* first_not_hidden(const Run* run, const Run* end, float& hidden_depth) {
+    for (; run != end; ++run) {
+      if (run->nearest_depth <= hidden_depth) continue;
+      if (!hides(tile_.opaque, cells_under(run->rect), run->nearest_depth)) break;
+      const PixelRect inside = run->rect & tile_.rect;
+      if (inside.width() == tile_.rect.width() && inside.height() == tile_.rect.height()) {
+        hidden_depth = run->nearest_depth;
+      }
+    }
     return run;
   }
 
@@ -110,9 +118,11 @@ class TileDrawer {
   template <class Target>
   void draw_runs(std::span<const Run> runs) {
     const Run* const end = runs.data() + runs.size();
-    for (const Run* next = first_not_hidden(runs.data(), end); next != end && fits();) {
+    float hidden_depth = kNoDepth;
+    for (const Run* next = first_not_hidden(runs.data(), end, hidden_depth);
+         next != end && fits();) {
       const Run& run = *next;
-      next = first_not_hidden(next + 1, end);
+      next = first_not_hidden(next + 1, end, hidden_depth);
       Prefetcher ahead(frame_, next == end ? nullptr : next);
       make_room(run.count);
       if (run.kind == Run::Kind::triangles) {
@@ -148,7 +158,7 @@ class TileDrawer {
   }
 
   void draw_opaque(std::span<const Mark> marks, Visibility& visibility) {
-    constexpr std::size_t kMarksAtOnce = 256;
+    constexpr std::size_t kMarksAtOnce = 512;
     for (std::size_t first = 0; first < marks.size() && fits(); first += kMarksAtOnce) {
       make_room(kMarksAtOnce);
       draw_marks(frame_, marks.subspan(first, std::min(kMarksAtOnce, marks.size() - first)), tile_,

@@ -19,12 +19,11 @@ namespace pinhole::HWY_NAMESPACE {
 template <class Target>
 HWY_INLINE bool cover_marks(Primitives<4>& marks, Mask lanes, const SampleGrid& grid,
                             const Target& target) {
-  const Outline<4> whole = marks.outline;
   std::array<Floats, 4> turns;
   Mask clockwise = no_lanes();
   Mask counter_clockwise = no_lanes();
   for (int k = 0; k < 4; ++k) {
-    turns[k] = doubled_area(whole, k, (k + 1) % 4, (k + 2) % 4);
+    turns[k] = doubled_area(marks.outline, k, (k + 1) % 4, (k + 2) % 4);
     clockwise = hn::Or(clockwise, where(turns[k] > floats(0)));
     counter_clockwise = hn::Or(counter_clockwise, where(turns[k] < floats(0)));
   }
@@ -33,6 +32,7 @@ HWY_INLINE bool cover_marks(Primitives<4>& marks, Mask lanes, const SampleGrid& 
 
   const Mask bent = hn::And(lanes, hn::And(clockwise, counter_clockwise));
   if (HWY_LIKELY(!any(bent))) return passed;
+  const Outline<4> whole = marks.outline;
   for (const int first : {0, 2}) {
     for (int k = 0; k < 4; ++k) {
       marks.outline.x[k] = whole.x[(first + k % 3) % 4];
@@ -61,11 +61,11 @@ HWY_INLINE void draw_mark_lanes(const Frame& frame, std::span<const Mark> source
 
   const Vec4s depth = lanes_of.depth_plane();
   const Floats per_step = floats(1.0F / (1 << kStepBits));
-  marks.plane = {in_steps(marks.outline.x[0]),
-                 in_steps(marks.outline.y[0]),
-                 depth.x,
-                 {depth.y * per_step, depth.z * per_step},
-                 depth.w};
+  marks.sources.set({in_steps(marks.outline.x[0]),
+                     in_steps(marks.outline.y[0]),
+                     depth.x,
+                     {depth.y * per_step, depth.z * per_step},
+                     depth.w});
   const Vec4s color_and_order = lanes_of.color_and_order();
   const Ints color = bits_of(color_and_order.x);
   const Ints order = bits_of(color_and_order.y);
@@ -73,7 +73,8 @@ HWY_INLINE void draw_mark_lanes(const Frame& frame, std::span<const Mark> source
   // resolve.
   const Vec4s last = broadcast_vec4(&tile.records[last_record]);
   const bool repeats = all(hn::And(order == bits_of(last.x), color == bits_of(last.z)));
-  marks.records = repeats ? ints(last_record) : open_records(tile, flat_identity(order, color));
+  marks.sources.record.set(repeats ? ints(last_record)
+                                   : open_records(tile, flat_identity(order, color)));
   if (!cover_marks(marks, lanes, frame.grid, target)) return;
   tile.anything_visible = true;
   if (!repeats) {
@@ -84,7 +85,11 @@ HWY_INLINE void draw_mark_lanes(const Frame& frame, std::span<const Mark> source
 
 HWY_NOINLINE inline void draw_marks(const Frame& frame, std::span<const Mark> marks, Tile& tile,
                                     const OpaqueTarget& target, RecordId& last_record) {
+  constexpr std::size_t kAhead = 32;
   for (std::size_t first = 0; first < marks.size(); first += kLanes) {
+    for (std::size_t k = first + kAhead; k < first + kAhead + kLanes; ++k) {
+      __builtin_prefetch(&marks[std::min(k, marks.size() - 1)]);
+    }
     draw_mark_lanes(frame, marks.subspan(first), tile, target, last_record);
   }
 }

@@ -41,12 +41,13 @@ HWY_NOINLINE inline Floats point_brightness(const Draw& draw, const DrawState& s
   return hn::Sqrt(lerp(floats(0.1F), floats(1), saturate(lit)));
 }
 
-HWY_INLINE Ints point_colors(const Draw& draw, const DrawState& state, const PointPacket& packet,
-                             std::size_t lane) {
+HWY_INLINE Ints point_colors(const Draw& draw, const DrawState& state, Rgba8 color,
+                             const PointPacket& packet, std::size_t lane) {
   const Points& style = *draw.points;
-  Ints colors = ints(std::bit_cast<std::int32_t>(to_rgba8(style.color)));
-  if (style.uses_vertex_colors) {
-    const Vec4s levels = unpack_levels(load_words(&packet.color[lane]));
+  Ints colors = style.uses_vertex_colors ? load_words(&packet.color[lane])
+                                         : ints(std::bit_cast<std::int32_t>(color));
+  if (style.uses_vertex_colors && style.color != kWhite) {
+    const Vec4s levels = unpack_levels(colors);
     colors = pack_levels({levels.x * floats(style.color.r), levels.y * floats(style.color.g),
                           levels.z * floats(style.color.b), levels.w * floats(style.color.a)});
   }
@@ -63,6 +64,9 @@ HWY_NOINLINE void draw_points(const Frame& frame, const Run& run, Tile& tile, co
   const DrawSources& sources = frame.sources[run.draw];
   const Draw& draw = frame.list->draws[run.draw];
   const Points& style = *draw.points;
+  const Rgba8 color = to_rgba8(style.color);
+  const Size size = frame.list->size;
+  const PixelRect rect = tile.rect;
   const Floats half = floats(static_cast<float>(style.size / 2));
   constexpr float kLow = -kGuardBand;
   constexpr float kHigh = kMaxImageSide + kGuardBand;
@@ -79,26 +83,26 @@ HWY_NOINLINE void draw_points(const Frame& frame, const Run& run, Tile& tile, co
         hn::And(lanes_between(0, static_cast<int>(end - first)), where(clip.w >= floats(kLeastW)));
     if (frame.volume.clips_depth) lanes = hn::And(lanes, where(is_in_depth(clip)));
     const Ndc<Floats> ndc = divide_by_w(clip);
-    const Screen<Floats> center = map_to_screen(ndc, frame.list->size);
-    const Ints left = snap(clamp(center.x - half, kLow, kHigh), tile.rect.left);
-    const Ints right = snap(clamp(center.x + half, kLow, kHigh), tile.rect.left);
-    const Ints top = snap(clamp(center.y - half, kLow, kHigh), tile.rect.top);
-    const Ints bottom = snap(clamp(center.y + half, kLow, kHigh), tile.rect.top);
+    const Screen<Floats> center = map_to_screen(ndc, size);
+    const Ints left = snap(clamp(center.x - half, kLow, kHigh), rect.left);
+    const Ints right = snap(clamp(center.x + half, kLow, kHigh), rect.left);
+    const Ints top = snap(clamp(center.y - half, kLow, kHigh), rect.top);
+    const Ints bottom = snap(clamp(center.y + half, kLow, kHigh), rect.top);
 
     Squares squares;
     squares.outline = {{left, right, right, left}, {top, top, bottom, bottom}};
-    squares.box = pixel_box(squares.outline, frame.grid, tile.rect);
+    squares.box = pixel_box(squares.outline, frame.grid, rect);
     lanes =
         hn::And(hn::And(lanes, squares.box.holds_samples()), hn::And(left < right, top < bottom));
     if (!any(lanes)) continue;
 
     const Floats depth = ndc.depth + floats(state.point_lift);
-    squares.plane = {floats(0), floats(0), depth, {floats(0), floats(0)}, depth};
+    squares.sources.set({floats(0), floats(0), depth, {floats(0), floats(0)}, depth});
     squares.clockwise = all_lanes();
     const Ints order =
         (ints(sources.first_point) + load_words(&packet.vertex[lane])) ^ ints(state.order_flip);
-    squares.records =
-        open_records(tile, flat_identity(order, point_colors(draw, state, packet, lane)));
+    squares.sources.record.set(
+        open_records(tile, flat_identity(order, point_colors(draw, state, color, packet, lane))));
     if (cover(squares, lanes, frame.grid, target)) {
       tile.anything_visible = true;
       keep_records(tile, 1);

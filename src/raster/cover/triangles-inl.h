@@ -27,47 +27,93 @@ HWY_INLINE DepthPlane depth_plane(const Outline<3>& outline, Floats area,
           nearest + lift};
 }
 
-/// The triangles in some lanes of the source.
-template <class Target>
-HWY_INLINE void draw_triangle_lanes(const Frame& frame, const TriangleSource& source, Mask lanes,
-                                    Tile& tile, const Target& target) {
+/// A vector of triangles on their way to the screen.
+struct ScreenTriangles {
   std::array<Ndc<Floats>, 3> ndc;
-  Primitives<3> triangles;
+  Primitives<3> shapes;
+  Floats area;
+  Mask lanes;  ///< Those that may cover a sample.
+};
+
+HWY_INLINE void project(const TriangleSource& source, Size size, const PixelRect& tile,
+                        ScreenTriangles& triangles) {
   for (int k = 0; k < 3; ++k) {
-    ndc[k] =
+    const Ndc<Floats> ndc =
         divide_by_w(HWY_UNLIKELY(source.part != nullptr) ? in_all_lanes(source.part->corners[k])
                                                          : source.clip_position(k));
-    const Screen<Floats> screen = map_to_screen(ndc[k], frame.list->size);
-    triangles.outline.x[k] = snap(screen.x, tile.rect.left);
-    triangles.outline.y[k] = snap(screen.y, tile.rect.top);
+    const Screen<Floats> screen = map_to_screen(ndc, size);
+    triangles.ndc[k] = {ndc.x, ndc.y, ndc.depth, ndc.inverse_w};
+    triangles.shapes.outline.x[k] = snap(screen.x, tile.left);
+    triangles.shapes.outline.y[k] = snap(screen.y, tile.top);
   }
-  triangles.box = pixel_box(triangles.outline, frame.grid, tile.rect);
-  const Floats area = doubled_area(triangles.outline, 0, 1, 2);
-  const Mask dropped = hn::Or(where(area == floats(0)),
-                              where(area * floats(source.state.culled_winding) > floats(0)));
-  lanes = hn::AndNot(dropped, hn::And(lanes, triangles.box.holds_samples()));
-  if (!any(lanes)) return;
+}
 
-  triangles.clockwise = where(area > floats(0));
-  triangles.plane = depth_plane(triangles.outline, area, ndc, source.state);
-  triangles.records = open_records(tile, source.identity());
-  if (!cover(triangles, lanes, frame.grid, target)) return;
+HWY_INLINE void cull(const DrawState& state, const SampleGrid& grid, const PixelRect& tile,
+                     Mask lanes, ScreenTriangles& triangles) {
+  const PixelBox box = pixel_box(triangles.shapes.outline, grid, tile);
+  const Floats area = doubled_area(triangles.shapes.outline, 0, 1, 2);
+  const Mask dropped =
+      hn::Or(where(area == floats(0)), where(area * floats(state.culled_winding) > floats(0)));
+  triangles.shapes.box = {box.left, box.top, box.right, box.bottom, box.longest_side};
+  triangles.shapes.clockwise = where(area > floats(0));
+  triangles.area = area;
+  triangles.lanes = hn::AndNot(dropped, hn::And(lanes, box.holds_samples()));
+}
 
+/// Projects and culls a few vectors of a run, from `first` on, and returns a bit for each that has
+/// triangles left. No vector depends on another here, so the processor overlaps their divisions.
+HWY_NOINLINE inline unsigned set_up(const Frame& frame, const Run& run, const PixelRect tile,
+                                    std::uint32_t first, std::span<ScreenTriangles> vectors,
+                                    Prefetcher& ahead) {
+  TriangleSource source(frame, run.draw, first, run.part);
+  const Size size = frame.list->size;
+  for (std::size_t i = 0; i < vectors.size(); ++i) {
+    ahead.step();
+    source.move_to(first + i * kLanes);
+    project(source, size, tile, vectors[i]);
+  }
+  const int from = static_cast<int>(run.first - first);
+  const int to = from + run.count;
+  unsigned left = 0;
+  for (int i = 0; i < std::ssize(vectors); ++i) {
+    cull(source.state, frame.grid, tile, lanes_between(from - i * kLanes, to - i * kLanes),
+         vectors[i]);
+    left |= (any(vectors[i].lanes) ? 1U : 0U) << i;
+  }
+  for (unsigned rest = left; rest != 0; rest &= rest - 1) {
+    ScreenTriangles& triangles = vectors[std::countr_zero(rest)];
+    triangles.shapes.sources.set(
+        depth_plane(triangles.shapes.outline, triangles.area, triangles.ndc, source.state));
+  }
+  return left;
+}
+
+/// Completes and keeps the opened records.
+HWY_NOINLINE inline void keep_triangles(const Frame& frame, const TriangleSource& source,
+                                        const ScreenTriangles& triangles, Tile& tile) {
   tile.anything_visible |= !source.state.only_hides;
-  keep_records(tile, write_varyings(frame, source, triangles.outline, area, ndc,
-                                    &tile.records[tile.records_used]));
+  keep_records(tile, write_varyings(frame, source, triangles.shapes.outline, triangles.area,
+                                    triangles.ndc, &tile.records[tile.records_used]));
 }
 
 template <class Target>
 HWY_NOINLINE void draw_triangles(const Frame& frame, const Run& run, Tile& tile,
                                  const Target& target, Prefetcher& ahead) {
+  constexpr std::uint32_t kVectors = 4;
+  std::array<ScreenTriangles, kVectors> vectors;
+  TriangleSource source(frame, run.draw, run.first, run.part);
   const std::uint32_t end = run.first + run.count;
-  for (std::uint32_t first = run.first / kLanes * kLanes; first < end; first += kLanes) {
-    ahead.step();
-    const Mask lanes =
-        lanes_between(static_cast<int>(run.first - first), static_cast<int>(end - first));
-    draw_triangle_lanes(frame, TriangleSource(frame, run.draw, first, run.part), lanes, tile,
-                        target);
+  for (std::uint32_t first = run.first / kLanes * kLanes; first < end; first += kVectors * kLanes) {
+    const std::uint32_t count = std::min(kVectors, (end - first - 1) / kLanes + 1);
+    for (unsigned rest = set_up(frame, run, tile.rect, first, {vectors.data(), count}, ahead);
+         rest != 0; rest &= rest - 1) {
+      ScreenTriangles& triangles = vectors[std::countr_zero(rest)];
+      source.move_to(first + std::countr_zero(rest) * kLanes);
+      triangles.shapes.sources.record.set(open_records(tile, source.identity()));
+      if (cover(triangles.shapes, triangles.lanes, frame.grid, target)) {
+        keep_triangles(frame, source, triangles, tile);
+      }
+    }
   }
 }
 

@@ -10,6 +10,7 @@
 
 #include "raster/resolve/blend-inl.h"
 #include "raster/resolve/fragment_queue-inl.h"
+#include "raster/resolve/opaque_blocks-inl.h"
 #include "raster/shade/shade-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -81,27 +82,18 @@ class WholeBlockResolver {
     if (!plain) most = std::min(most, kBlocksInBatch);
     int blocks = 1;
     while (blocks < most && look_alike(block, block + blocks)) ++blocks;
-    const int right = left + blocks * BlockWidth;
-    const SpanWriter writer = writer_;
-    if (plain) {
-      shade(block, 1);
-      writer.fill<kSpanWidth>(left, top, right, top + BlockHeight, colors_[0]);
-      return blocks;
-    }
-
-    int count = 0;
-    for (int x = left; x < right; x += kSpanWidth) {
-      for (int y = 0; y < BlockHeight; y += kSpanHeight) {
-        pixels_.places[count++] = {static_cast<float>(x), static_cast<float>(top + y)};
+    const int width = blocks * BlockWidth;
+    if (!plain) {
+      int count = 0;
+      for (int y = top; y < top + BlockHeight; y += kSpanHeight) {
+        for (int x = left; x < left + width; x += kSpanWidth) {
+          pixels_.places[count++] = {static_cast<float>(x), static_cast<float>(y)};
+        }
       }
     }
-    shade(block, count);
-    const Ints* colors = colors_.data();
-    for (int x = left; x < right; x += kSpanWidth) {
-      for (int y = 0; y < BlockHeight; y += kSpanHeight) {
-        writer.write<kSpanWidth>(x, top + y, *colors++);
-      }
-    }
+    shade(block, plain ? 1 : width * BlockHeight / kLanes);
+    SpanWriter(writer_).write_rect<kSpanWidth>(left, top, width, BlockHeight, colors_.data(),
+                                               plain ? 0 : 1);
     return blocks;
   }
 
@@ -159,19 +151,43 @@ HWY_NOINLINE void resolve_blocks(const Frame& frame, Tile& tile, Image& image) {
   SampleResolver<Samples> by_sample(tile, shader, writer, frame.background);
   WholeBlockResolver<BlockWidth, BlockHeight> by_block(tile, shader, writer, frame.background);
 
+  // Without layers or a background that shows through, a pixel is just the mean of its samples.
+  std::conditional_t<Samples == 1, OneSampleResolver, FourSampleResolver> opaque(tile, shader,
+                                                                                 writer);
+  const bool is_opaque =
+      tile.translucent_bytes == 0 && (Samples == 1 || (Samples == 4 && frame.background.a == 255));
+
   const int columns = (tile.rect.width() - 1) / BlockWidth + 1;
   for (int row = 0; row * BlockHeight < tile.rect.height(); ++row) {
+    const int top = row * BlockHeight;
     for (int column = 0; column < columns;) {
       const int block = row * kBlockColumns + column;
-      if (tile.opaque.cover[block] == kOpenBlock) {
-        by_sample.add_block(block, column * BlockWidth, row * BlockHeight);
-        ++column;
+      const int left = column * BlockWidth;
+      int blocks = 1;
+      if (tile.opaque.cover[block] != kOpenBlock) {
+        blocks = by_block.resolve(block, columns - column, left, top);
+      } else if (is_opaque) {
+        opaque.add_block(block, left, top);
       } else {
-        column += by_block.resolve(block, columns - column, column * BlockWidth, row * BlockHeight);
+        by_sample.add_block(block, left, top);
       }
+      for (; blocks > 0; --blocks)
+        writer.prefetch(column++ * BlockWidth, top + BlockHeight, BlockHeight);
     }
   }
-  by_sample.flush();
+  is_opaque ? opaque.flush() : by_sample.flush();
+}
+
+void clear_rect(const PixelRect& rect, Rgba8 color, Image& image) {
+  constexpr int kRowsAhead = 4;
+  const SpanWriter writer(image.pixels().data(), image.width(), rect);
+  const Ints colors = ints(std::bit_cast<std::int32_t>(color));
+  for (int y = 0; y < rect.height(); ++y) {
+    for (int x = 0; x < rect.width(); x += kLanes) {
+      if (x % 16 == 0) writer.prefetch(x, y + kRowsAhead, 1);
+      writer.write<kLanes>(x, y, colors);
+    }
+  }
 }
 
 void resolve_tile(const Frame& frame, Tile& tile, Image& image) {
@@ -198,6 +214,10 @@ namespace pinhole {
 
 void resolve_tile(Simd simd, const Frame& frame, Tile& tile, Image& image) {
   PINHOLE_KERNEL(simd, resolve_tile)(frame, tile, image);
+}
+
+void clear_rect(Simd simd, const PixelRect& rect, Rgba8 color, Image& image) {
+  PINHOLE_KERNEL(simd, clear_rect)(rect, color, image);
 }
 
 }  // namespace pinhole

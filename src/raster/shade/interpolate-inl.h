@@ -55,36 +55,51 @@ struct Varying {
   }
 };
 
+/// The part of interpolating at a point that all of a record's varyings share.
+struct Perspective {
+  Floats dx, dy;  ///< From the first corner, times w / w₀.
+  Floats inverse_weight;
+  Slopes weight;
+
+  HWY_INLINE void set(const Vec4s& anchor, Floats x, Floats y) {
+    x = x - anchor.x;
+    y = y - anchor.y;
+    weight.per_x = anchor.z;
+    weight.per_y = anchor.w;
+    inverse_weight = floats(1) / (floats(1) + (anchor.z * x + anchor.w * y));
+    dx = x * inverse_weight;
+    dy = y * inverse_weight;
+  }
+
+  template <class Record>
+  HWY_INLINE Vec4s value(const Record& record, int vec4) const {
+    return record[vec4] + (record[vec4 + 1] * dx + record[vec4 + 2] * dy);
+  }
+
+  /// The slopes are by the quotient rule.
+  template <class Record>
+  HWY_INLINE Varying varying(const Record& record, int vec4) const {
+    const Vec4s per_x = record[vec4 + 1];
+    const Vec4s per_y = record[vec4 + 2];
+    const Vec4s change = per_x * dx + per_y * dy;
+    return {record[vec4] + change, (per_x - change * weight.per_x) * inverse_weight,
+            (per_y - change * weight.per_y) * inverse_weight};
+  }
+};
+
 template <class Record>
 class Interpolator {
  public:
   HWY_INLINE Interpolator(const Record& record, Floats x, Floats y) : record_(record) {
-    const Vec4s anchor = record[RecordLayout::kAnchor];
-    dx_ = x - anchor.x;
-    dy_ = y - anchor.y;
-    weight_ = {anchor.z, anchor.w};
-    inverse_weight_ = floats(1) / (floats(1) + (weight_.per_x * dx_ + weight_.per_y * dy_));
-    dx_ = dx_ * inverse_weight_;
-    dy_ = dy_ * inverse_weight_;
+    at_.set(record[RecordLayout::kAnchor], x, y);
   }
 
-  HWY_INLINE Vec4s value(int vec4) const {
-    return record_[vec4] + (record_[vec4 + 1] * dx_ + record_[vec4 + 2] * dy_);
-  }
-
-  /// The slopes are by the quotient rule.
-  HWY_INLINE Varying varying(int vec4) const {
-    const Vec4s per_x = record_[vec4 + 1];
-    const Vec4s per_y = record_[vec4 + 2];
-    const Vec4s change = per_x * dx_ + per_y * dy_;
-    return {record_[vec4] + change, (per_x - change * weight_.per_x) * inverse_weight_,
-            (per_y - change * weight_.per_y) * inverse_weight_};
-  }
+  HWY_INLINE Vec4s value(int vec4) const { return at_.value(record_, vec4); }
+  HWY_INLINE Varying varying(int vec4) const { return at_.varying(record_, vec4); }
 
  private:
   Record record_;
-  Floats dx_, dy_, inverse_weight_;
-  Slopes weight_;
+  Perspective at_;
 };
 
 }  // namespace pinhole::HWY_NAMESPACE

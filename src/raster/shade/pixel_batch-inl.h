@@ -30,6 +30,22 @@ struct Pixels {
   Floats center_x, center_y;
   PixelBatch<SpanOrigin> places;
   int count = 0;
+
+  HWY_INLINE Floats x(int vector) const { return floats(places[vector].x) + center_x; }
+  HWY_INLINE Floats y(int vector) const { return floats(places[vector].y) + center_y; }
+};
+
+/// The same for pixels that may lie anywhere in the tile.
+struct ScatteredPixels {
+  PixelBatch<Lanes<std::int32_t>> places;  ///< Pairs of x and y.
+  int count = 0;
+
+  HWY_INLINE Floats x(int vector) const {
+    return to_floats(places[vector].get() & ints(0xFFFF)) + floats(0.5F);
+  }
+  HWY_INLINE Floats y(int vector) const {
+    return to_floats(top_bits<16>(places[vector].get())) + floats(0.5F);
+  }
 };
 
 /// BatchShader's colours for a record at each pixel, and the records' shaders. It is compiled once,

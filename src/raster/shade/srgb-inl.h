@@ -37,11 +37,15 @@ HWY_INLINE T decode_srgb(T encoded) {
   }
 }
 
-/// From linear light between 0 and 1 to a level of 255.
+/// From linear light between 0 and 1, and its square root, to a level of 255.
+template <class Vector>
+HWY_INLINE Vector encode_srgb(Vector linear, Vector root) {
+  return IfThenElse(linear < splat<Vector>(0.0031308F), linear * splat<Vector>(12.92F * 255),
+                    polynomial(kEncodeSrgb, root));
+}
 template <class Vector>
 HWY_INLINE Vector encode_srgb(Vector linear) {
-  return IfThenElse(linear < splat<Vector>(0.0031308F), linear * splat<Vector>(12.92F * 255),
-                    polynomial(kEncodeSrgb, Sqrt(linear)));
+  return encode_srgb(linear, Sqrt(linear));
 }
 
 }  // namespace pinhole::HWY_NAMESPACE

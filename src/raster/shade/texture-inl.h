@@ -48,8 +48,7 @@ HWY_INLINE Texels split_channels(Floats rgba8) {
 
 /// The last eight bits of a number, as a share out of 2¹⁵ for both halves.
 HWY_INLINE ChannelPairs weight_from(Ints fixed_point) {
-  const Ints weight = fixed_point & ints(255);
-  return hn::BitCast(kChannelPairs, hn::ShiftLeft<7>(weight) | hn::ShiftLeft<23>(weight));
+  return hn::BitCast(kChannelPairs, (fixed_point & ints(255)) * ints(1 << 7 | 1 << 23));
 }
 
 HWY_INLINE Texels mix(const Texels& from, const Texels& to, ChannelPairs weight) {
@@ -85,26 +84,46 @@ struct TextureLookup {
   Ints fraction_mask;  ///< Keeps a position's fraction, unless the nearest texel is wanted.
 };
 
+/// A map's settings, read once for many points.
+class TextureSampler {
+ public:
+  HWY_INLINE explicit TextureSampler(const BoundMap& bound)
+      : wrap_u(bound.map->wrap_u),
+        wrap_v(bound.map->wrap_v),
+        size(bound.mipmaps->levels().front()) {
+    const TextureMap& map = *bound.map;
+    const int levels = static_cast<int>(bound.mipmaps->levels().size());
+    most_detail_ = ints(map.mip == MipFilter::none ? 0 : (levels - 1) << 8);
+    dropped_detail_ = ints(map.mip == MipFilter::nearest ? 255 : 0);
+    minifying_ = ints(map.minify == Filter::nearest ? ~255 : ~0);
+    magnifying_ = ints(map.magnify == Filter::nearest ? ~255 : ~0);
+  }
+
+  HWY_INLINE TextureLookup look_up(const TexturePoint& point) const {
+    const Ints detail = level_of_detail(point, size);
+    return {
+        wrap(point.u, wrap_u), wrap(point.v, wrap_v),
+        hn::Min(hn::AndNot(dropped_detail_, detail + (dropped_detail_ & ints(128))), most_detail_),
+        select(detail > ints(0), minifying_, magnifying_)};
+  }
+
+  const Wrap wrap_u, wrap_v;
+  const Size size;
+
+ private:
+  Ints most_detail_, dropped_detail_, minifying_, magnifying_;
+};
+
 HWY_INLINE TextureLookup look_up(const BoundMap& bound, const TexturePoint& point) {
-  const TextureMap& map = *bound.map;
-  const std::vector<Size>& levels = bound.mipmaps->levels();
-  const Ints detail = level_of_detail(point, levels.front());
-  const int last_level = map.mip == MipFilter::none ? 0 : static_cast<int>(levels.size()) - 1;
-  const int between_levels = map.mip == MipFilter::nearest ? 255 : 0;
-  return {wrap(point.u, map.wrap_u), wrap(point.v, map.wrap_v),
-          hn::Min(hn::AndNot(ints(between_levels), detail + ints(between_levels & 128)),
-                  ints(last_level << 8)),
-          select(detail > ints(0), ints(map.minify == Filter::nearest ? ~255 : ~0),
-                 ints(map.magnify == Filter::nearest ? ~255 : ~0))};
+  return TextureSampler(bound).look_up(point);
 }
 
 /// The position among a level's texel centres, in 1/256 texel. `side` is in 1/256 texel too.
 HWY_INLINE Ints texel_position(Floats wrapped, Ints side, Wrap mode, Ints fraction_mask) {
   // Filtering starts half a texel back, and under `repeat` it may reach into the border.
-  const Ints half = fraction_mask & ints(128);
-  const Ints overhang = mode == Wrap::repeat ? half : ints(0);
-  const Ints position = (round_to_ints(wrapped * to_floats(side)) - half) & fraction_mask;
-  return hn::Clamp(position, hn::Neg(overhang), side - ints(256) + overhang);
+  const Ints overhang = ints(mode == Wrap::repeat ? 128 : 0);
+  const Ints position = round_to_ints(wrapped * to_floats(side)) - (fraction_mask & ints(128));
+  return hn::Clamp(position, hn::Neg(overhang), side + (overhang - ints(256))) & fraction_mask;
 }
 
 /// The 2×2 texels to read from one level, and their weights.
@@ -113,22 +132,32 @@ struct Taps {
   ChannelPairs toward_right, toward_lower;
 };
 
-/// `round_up` chooses the coarser of the two levels around the level of detail.
-HWY_INLINE void find_taps(const BoundMap& bound, const TextureLookup& lookup, bool round_up,
-                          Taps& taps) {
-  const TextureMap& map = *bound.map;
-  const Size base = bound.mipmaps->levels().front();
-  const Ints level = hn::ShiftRight<8>(lookup.detail + ints(round_up ? 255 : 0));
-  const Ints width = hn::Max(ints(base.width) >> level, ints(1));
-  const Ints height = hn::Max(ints(base.height) >> level, ints(1));
+/// One level of the mipmaps in each lane.
+struct MipLevel {
+  HWY_INLINE MipLevel(const Mipmaps& mipmaps, Size base, Ints level)
+      : width(hn::Max(ints(base.width) >> level, ints(1))),
+        height(hn::Max(ints(base.height) >> level, ints(1))),
+        stride(width + ints(2)),
+        first_texel(look_up(mipmaps.first_columns(), level) + stride + ints(1)) {}
+
+  Ints width, height, stride, first_texel;
+};
+
+HWY_INLINE void find_taps(const TextureSampler& sampler, const TextureLookup& lookup,
+                          const MipLevel& level, Taps& taps) {
   const Ints x =
-      texel_position(lookup.u, hn::ShiftLeft<8>(width), map.wrap_u, lookup.fraction_mask);
-  const Ints y =
-      texel_position(lookup.v, hn::ShiftLeft<8>(height), map.wrap_v, lookup.fraction_mask);
-  taps.columns.set(look_up(bound.mipmaps->first_columns(), level) + hn::ShiftRight<8>(x) + ints(1) +
-                   (hn::ShiftRight<8>(y) + ints(1)) * (width + ints(2)));
+      texel_position(lookup.u, hn::ShiftLeft<8>(level.width), sampler.wrap_u, lookup.fraction_mask);
+  const Ints y = texel_position(lookup.v, hn::ShiftLeft<8>(level.height), sampler.wrap_v,
+                                lookup.fraction_mask);
+  taps.columns.set((level.first_texel + hn::ShiftRight<8>(x)) +
+                   hn::ShiftRight<8>(y) * level.stride);
   taps.toward_right = weight_from(x);
   taps.toward_lower = weight_from(y);
+}
+
+/// Neighbours mostly share a cache line, so every other one will do.
+HWY_INLINE void prefetch(const Mipmaps::Column* columns, const Taps& taps) {
+  for (int lane = 0; lane < kLanes; lane += 2) __builtin_prefetch(columns + taps.columns[lane]);
 }
 
 /// Texels as they are stored, from 0 to 255.
@@ -176,21 +205,46 @@ HWY_INLINE Texels filter(const Mipmaps::Column* columns, const Taps& taps, Read 
 template <std::size_t Most, class Read>
 HWY_INLINE void filter_levels(const BoundMap& bound, const std::array<TexturePoint, Most>& points,
                               int count, Read read, std::array<Texels, Most>& texels) {
+  const TextureSampler sampler(bound);
   std::array<TextureLookup, Most> lookups;
   Ints between_levels = ints(0);
+  Ints least = ints(INT32_MAX);
+  Ints most = ints(0);
   for (int i = 0; i < count; ++i) {
-    lookups[i] = look_up(bound, points[i]);
-    between_levels = between_levels | (lookups[i].detail & ints(255));
+    lookups[i] = sampler.look_up(points[i]);
+    between_levels = between_levels | lookups[i].detail;
+    least = hn::Min(least, lookups[i].detail);
+    most = hn::Max(most, lookups[i].detail);
   }
+  const bool is_between = any((between_levels & ints(255)) > ints(0));
+  const Ints finest = hn::ShiftRight<8>(hn::MinOfLanes(kInts, least));
+  const bool share_levels = !any(hn::ShiftRight<8>(most) > finest);
 
-  std::array<Taps, Most> all_taps;
-  const Mipmaps::Column* columns = bound.mipmaps->columns().data();
-  for (int i = 0; i < count; ++i) find_taps(bound, lookups[i], false, all_taps[i]);
-  for (int i = 0; i < count; ++i) texels[i] = filter(columns, all_taps[i], read);
-  if (!any(between_levels > ints(0))) return;
-  for (int i = 0; i < count; ++i) find_taps(bound, lookups[i], true, all_taps[i]);
+  // The texels of each level are asked for while there is other work to do.
+  const Mipmaps& mipmaps = *bound.mipmaps;
+  const Mipmaps::Column* columns = mipmaps.columns().data();
+  std::array<std::array<Taps, Most>, 2> taps;
+  for (int coarser = 0; coarser <= (is_between ? 1 : 0); ++coarser) {
+    const auto find_all = [&](const auto& level_of) HWY_ATTR {
+      for (int i = 0; i < count; ++i) {
+        find_taps(sampler, lookups[i], level_of(i), taps[coarser][i]);
+        prefetch(columns, taps[coarser][i]);
+      }
+    };
+    if (share_levels) {
+      const MipLevel level(mipmaps, sampler.size, finest + ints(coarser));
+      find_all([&](int /*i*/) HWY_ATTR { return level; });
+    } else {
+      find_all([&](int i) HWY_ATTR {
+        return MipLevel(mipmaps, sampler.size,
+                        hn::ShiftRight<8>(lookups[i].detail + ints(coarser * 255)));
+      });
+    }
+  }
+  for (int i = 0; i < count; ++i) texels[i] = filter(columns, taps[0][i], read);
+  if (!is_between) return;
   for (int i = 0; i < count; ++i) {
-    texels[i] = mix(texels[i], filter(columns, all_taps[i], read), weight_from(lookups[i].detail));
+    texels[i] = mix(texels[i], filter(columns, taps[1][i], read), weight_from(lookups[i].detail));
   }
 }
 

@@ -14,7 +14,7 @@ class ColorTarget : public RenderTarget {
 
   bool take_empty(const PixelRect& rect) const override {
     if (backdrop_.varies()) return false;
-    fill_rect(image_.pixels().data(), image_.width(), rect, frame_.background);
+    clear_rect(simd_, rect, frame_.background, image_);
     return true;
   }
   void take(Tile& tile) const override {
