@@ -5,6 +5,7 @@
 
 #include "base/fail.hpp"
 #include "base/matrices.hpp"
+#include "base/prefetch.hpp"
 #include "raster/frame.hpp"
 #include "raster/shade/srgb-inl.h"
 
@@ -59,6 +60,11 @@ void check_unclipped_depth(const Draw& draw, const ClipRows<float>& rows) {
 }  // namespace
 
 void Frame::settle(std::size_t index) {
+  if (const std::size_t soon = index + 3; soon < states.size()) {
+    prefetch_whole(list->draws[soon]);
+    prefetch_whole(sources[soon]);
+    prefetch_whole(states[soon]);
+  }
   const Draw& draw = list->draws[index];
   DrawState& state = states[index];
   state = {clip_rows(clip_from_world_, draw)};

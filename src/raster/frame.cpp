@@ -7,6 +7,7 @@
 
 #include "base/fail.hpp"
 #include "base/portable_math.hpp"
+#include "base/prefetch.hpp"
 #include "light/albedo_table.hpp"
 #include "raster/textures.hpp"
 #include "strokes/stroke_marks.hpp"
@@ -79,6 +80,7 @@ void Frame::settle_sources() {
 
   const Draw* last_with_faces = nullptr;
   for (const Draw& draw : list->draws) {
+    if (&list->draws.back() - &draw >= 8) prefetch_whole((&draw)[8]);
     const MeshData& data = draw.mesh->data();
     const bool faces = has_faces(draw);
     if (faces && (last_with_faces == nullptr || !paint_alike(*last_with_faces, draw))) {

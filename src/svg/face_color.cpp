@@ -20,8 +20,8 @@ Rgba8 lit_color(const Frame& frame, const Shader& shader, const DrawState& state
     place[row] =
         static_cast<float>(glm::dot(as_vector(state.position_rows[row]), glm::dvec4(position, 1)));
   }
-  const LampLight light =
-      light_at<false>(frame, *shader.material, normalize(broadcast(facing)), broadcast(place));
+  const LampLight light = light_at<LightTerms::positions>(
+      frame, *shader.material, normalize(broadcast(facing)), broadcast(place));
   const glm::vec3 albedo{decode_srgb(color.r), decode_srgb(color.g), decode_srgb(color.b)};
   const Vec3s radiance = product(broadcast(albedo), light.diffuse) + light.specular +
                          broadcast(shader.material->emissive);

@@ -89,7 +89,7 @@ HWY_INLINE ScreenBounds screen_bounds(const std::array<ClipPoint<Floats>, 3>& co
 
 class ClusterBinner {
  public:
-  ClusterBinner(const Frame& frame, const ClusterRange& range, Bins& bins)
+  HWY_INLINE ClusterBinner(const Frame& frame, const ClusterRange& range, Bins& bins)
       : frame_(frame),
         state_(frame.states[range.draw]),
         range_(range),
@@ -216,7 +216,7 @@ class ClusterBinner {
 
   const Frame& frame_;
   const DrawState& state_;
-  ClusterRange range_;
+  const ClusterRange& range_;
   Bins& bins_;
   Size size_;
   bool of_points_;

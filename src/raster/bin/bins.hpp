@@ -58,13 +58,11 @@ class Bins {
   void reset(const BinGrid& grid);
 
   void add(const Run& run) {
-    for_bins_under(run.rect, [&](Bin& bin) { bin.runs.push_back(run); });
+    for_bins_under(run.rect, [&](Bin& bin) { append(bin.runs, run); });
   }
   void add(const Mark& mark, std::uint32_t order, bool translucent, const PixelRect& rect) {
     for_bins_under(rect, [&](Bin& bin) {
-      Buffer<Mark>& marks = translucent ? bin.translucent_marks : bin.opaque_marks;
-      marks.emplace_back(mark).sequence = order;
-      if (marks.capacity() - marks.size() > 4) __builtin_prefetch(&marks.back() + 4, 1);
+      append(translucent ? bin.translucent_marks : bin.opaque_marks, mark).sequence = order;
     });
   }
   const BinGrid& grid() const { return grid_; }
@@ -75,6 +73,15 @@ class Bins {
   std::span<Bin> all() { return bins_; }
 
  private:
+  /// Too many lists grow at once for the processor to foresee which lines they will need.
+  template <class List, class Item>
+  static Item& append(List& list, const Item& item) {
+    constexpr std::size_t kAhead = 4;
+    if (list.capacity() - list.size() > kAhead)
+      __builtin_prefetch(list.data() + list.size() + kAhead);
+    return list.emplace_back(item);
+  }
+
   template <class Visit>
   void for_bins_under(const PixelRect& rect, const Visit& visit) {
     const int left = rect.left >> grid_.width_bits;

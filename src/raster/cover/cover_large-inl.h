@@ -93,14 +93,10 @@ class LargePrimitive {
           lay_cover(target_, base, hn::And(shows, overlap.whole), range, cover_, order_);
       passed = hn::Or(passed, laid);
 
-      const unsigned whole = lane_bits(overlap.whole);
       for (unsigned rest = lane_bits(hn::AndNot(laid, shows)); rest != 0; rest &= rest - 1) {
         const int lane = std::countr_zero(rest);
         open_block(target_.tile, target_.visibility, base + lane);
-        const int left = block_left(base + lane);
-        const int top = block_top(base + lane);
-        passed =
-            hn::Or(passed, (whole >> lane & 1) != 0 ? fill_block(left, top) : cut_block(left, top));
+        passed = hn::Or(passed, cut_block(block_left(base + lane), block_top(base + lane)));
       }
     }
     if (!any(passed)) target_.tile.covers.pop_back();
@@ -141,47 +137,40 @@ class LargePrimitive {
             plane_.at(select(rightward, right, left), select(downward, bottom, top))};
   }
 
-  HWY_INLINE Mask put(int column, int row, int part, Mask covered) const {
-    return target_.put(cell_offset(column, row) + part * kLanes,
-                       {covered, plane_.in_cell(grid_, column, row, part), ints(record_), record_});
-  }
-
-  HWY_INLINE Mask fill_block(int left, int top) const {
-    Mask passed = no_lanes();
-    for (int row = top; row < top + kBlockSide; ++row) {
-      for (int cell = 0; cell < kBlockSide; ++cell) {
-        for (int part = 0; part < kCellParts; ++part) {
-          passed = hn::Or(passed, put(left + cell, row, part, all_lanes()));
-        }
-      }
-    }
-    return passed;
-  }
-
+  /// Tests the samples of the cells in a block that the primitive may touch.
   HWY_INLINE Mask cut_block(int left, int top) const {
+    constexpr int kCells = kBlockSide * kBlockSide;
+    alignas(64) std::array<std::array<std::int32_t, kCells>, Corners> at_corners;
     unsigned touched = 0;
-    for (int base = 0; base < kBlockSide * kBlockSide; base += kLanes) {
+    for (int base = 0; base < kCells; base += kLanes) {
       const Ints cell = counting_from(base);
       const Ints x = hn::ShiftLeftSame(ints(left) + (cell & ints(kBlockSide - 1)), width_bits_);
       const Ints y = hn::ShiftLeftSame(ints(top) + hn::ShiftRight<kBlockBits>(cell), height_bits_);
+      for (std::size_t k = 0; k < Corners; ++k) store(edges_[k].at(x, y), &at_corners[k][base]);
       touched |= lane_bits(overlap_of(x, y, 1 << width_bits_, 1 << height_bits_).some) << base;
     }
-    Mask passed = no_lanes();
-    for (; touched != 0; touched &= touched - 1) {
-      const int column = left + std::countr_zero(touched) % kBlockSide;
-      const int row = top + std::countr_zero(touched) / kBlockSide;
-      for (int part = 0; part < kCellParts; ++part) {
-        Ints outside = ints(0);
-        for (std::size_t k = 0; k < Corners; ++k) {
-          const LargeEdge& edge = edges_[k];
-          const int at_corner =
-              edge.a * (column << width_bits_) + edge.b * (row << height_bits_) + edge.offset;
-          outside = outside | (ints(at_corner) + shares_[part][k]);
+    return put_samples(target_, [&](const auto& put) HWY_ATTR {
+      Mask passed = no_lanes();
+      for (unsigned rest = touched; rest != 0; rest &= rest - 1) {
+        const unsigned cell = std::countr_zero(rest);
+        const int column = left + static_cast<int>(cell % kBlockSide);
+        const int row = top + static_cast<int>(cell / kBlockSide);
+        const std::size_t offset = cell_offset(column, row);
+        std::array<Samples, kCellParts> parts;
+        for (int part = 0; part < kCellParts; ++part) {
+          Ints outside = ints(0);
+          for (std::size_t k = 0; k < Corners; ++k) {
+            outside = outside | (ints(at_corners[k][cell]) + shares_[part][k]);
+          }
+          parts[part] = {outside > ints(-1), plane_.in_cell(grid_, column, row, part),
+                         ints(record_), record_};
         }
-        passed = hn::Or(passed, put(column, row, part, outside > ints(-1)));
+        for (std::size_t part = 0; part < kCellParts; ++part) {
+          passed = hn::Or(passed, put(offset + part * kLanes, parts[part]));
+        }
       }
-    }
-    return passed;
+      return passed;
+    });
   }
 
   const std::array<LargeEdge, Corners> edges_;

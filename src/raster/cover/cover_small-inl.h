@@ -194,9 +194,9 @@ HWY_INLINE std::size_t plan_visits(const PixelBox& box, const Edges& edges, Mask
   return count;
 }
 
-/// Calls `put(offset, samples)` for each vector of the visited cells. Returns whether any passed.
+/// Calls `put(offset, samples)` for each vector of the visited cells.
 template <class Edges, class Target, class Put>
-HWY_INLINE bool visit_cells(std::span<const Visit> visits, const Edges& edges,
+HWY_INLINE Mask visit_cells(std::span<const Visit> visits, const Edges& edges,
                             const DepthSources& sources, const SampleGrid& grid,
                             const Target& target, const Put& put) {
   std::array<Ints, kCellParts> in_cell;
@@ -234,31 +234,20 @@ HWY_INLINE bool visit_cells(std::span<const Visit> visits, const Edges& edges,
       }
     }
   }
-  return any(passed);
+  return passed;
 }
 
 /// Returns whether any sample passed the depth test.
 template <class Shapes, class Target>
 HWY_INLINE bool cover_small(const Shapes& primitives, Mask lanes, const SampleGrid& grid,
                             const Target target) {
-  const DepthSources& sources = primitives.sources;
   const auto edges = small_edges(primitives, grid);
   std::array<Visit, (kSmallCells + 1) * kLanes> planned;
   const std::span visits(planned.data(),
                          plan_visits(primitives.box, edges, lanes, grid, planned.data()));
-  bool passed = false;
-  if constexpr (Target::kHides) {
-    // Ties in depth are rare, so they get a second round and the first has no branch for them.
-    Mask tied = no_lanes();
-    passed = visit_cells(visits, edges, sources, grid, target,
-                         [&](std::size_t offset, const Samples& samples)
-                             HWY_ATTR { return target.put_nearer(offset, samples, tied); });
-    if (HWY_LIKELY(!any(tied))) return passed;
-  }
-  passed |= visit_cells(visits, edges, sources, grid, target,
-                        [&](std::size_t offset, const Samples& samples)
-                            HWY_ATTR { return target.put(offset, samples); });
-  return passed;
+  return any(put_samples(target, [&](const auto& put) HWY_ATTR {
+    return visit_cells(visits, edges, primitives.sources, grid, target, put);
+  }));
 }
 
 }  // namespace pinhole::HWY_NAMESPACE

@@ -81,6 +81,21 @@ struct OpaqueTarget {
   }
 };
 
+/// Runs `draw(put)`, which calls `put(offset, samples)` and returns the lanes that ever passed.
+/// Ties in opaque depth are rare, so they get a second round and the first has no branch for them.
+template <class Target, class Draw>
+HWY_INLINE Mask put_samples(const Target target, const Draw& draw) {
+  Mask passed = no_lanes();
+  if constexpr (Target::kHides) {
+    Mask tied = no_lanes();
+    passed = draw([&](std::size_t offset, const Samples& samples)
+                      HWY_ATTR { return target.put_nearer(offset, samples, tied); });
+    if (HWY_LIKELY(!any(tied))) return passed;
+  }
+  return hn::Or(passed, draw([&](std::size_t offset, const Samples& samples)
+                                 HWY_ATTR { return target.put(offset, samples); }));
+}
+
 }  // namespace pinhole::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -105,6 +105,7 @@ class TileDrawer {
   HWY_INLINE const Run* first_not_hidden(const Run* run, const Run* end, float& hidden_depth) {
     for (; run != end; ++run) {
       if (run->nearest_depth <= hidden_depth) continue;
+      if (end - run > 2) prefetch_whole(frame_.sources[run[2].draw]);
       if (!hides(tile_.opaque, cells_under(run->rect), run->nearest_depth)) break;
       const PixelRect inside = run->rect & tile_.rect;
       if (inside.width() == tile_.rect.width() && inside.height() == tile_.rect.height()) {

@@ -112,7 +112,8 @@ HWY_INLINE int write_varyings(const Frame& frame, const TriangleSource& source,
     const Vec3s normal = normalize(xyz(source.normal(0, facing_sign(frame, ndc))));
     const Material& material = *shader.material;
     const Vec3s radiance =
-        product(xyz(color), light_at<false>(frame, material, normal, normal).diffuse) +
+        product(xyz(color),
+                light_at<LightTerms::directions>(frame, material, normal, normal).diffuse) +
         broadcast(material.emissive);
     store_vec4s(
         flat_identity(bits_of(identity.x), pack_levels(encoded(radiance, floats(255) * color.w))),

@@ -68,7 +68,7 @@ HWY_NOINLINE inline unsigned set_up(const Frame& frame, const Run& run, const Pi
   TriangleSource source(frame, run.draw, first, run.part);
   const Size size = frame.list->size;
   for (std::size_t i = 0; i < vectors.size(); ++i) {
-    ahead.step();
+    if (i * kLanes % kPacketSize == 0) ahead.step();
     source.move_to(first + i * kLanes);
     project(source, size, tile, vectors[i]);
   }
@@ -109,6 +109,7 @@ HWY_NOINLINE void draw_triangles(const Frame& frame, const Run& run, Tile& tile,
          rest != 0; rest &= rest - 1) {
       ScreenTriangles& triangles = vectors[std::countr_zero(rest)];
       source.move_to(first + std::countr_zero(rest) * kLanes);
+      ahead.step();
       triangles.shapes.sources.record.set(open_records(tile, source.identity()));
       if (cover(triangles.shapes, triangles.lanes, frame.grid, target)) {
         keep_triangles(frame, source, triangles, tile);

@@ -18,7 +18,7 @@ class OneSampleResolver {
  public:
   HWY_INLINE OneSampleResolver(const Tile& tile, BatchShader& shader, const SpanWriter& writer)
       : tile_(tile), shader_(shader), writer_(writer) {
-    set_span_shape<kCellSide>(pixels_);
+    place_spans<kCellSide, kSide, kSide>(pixels_);
     pixels_.count = kBatchSize;
   }
 
@@ -29,11 +29,11 @@ class OneSampleResolver {
       for (int x = 0; x < kSide; x += kCellSide, ++i) {
         const int offset = cell_offset(x / kCellSide, y / kCellSide) + y % kCellSide * kCellSide;
         records_[i].set(load(first + offset));
-        pixels_.places[i] = {static_cast<float>(left + x), static_cast<float>(top + y)};
       }
     }
+    move_spans<kCellSide>(pixels_, left, top);
     shader_.shade(pixels_, records_, colors_);
-    SpanWriter(writer_).write_rect<kCellSide>(left, top, kSide, kSide, colors_.data(), 1);
+    SpanWriter(writer_).write_rect<kCellSide, kSide, kSide>(left, top, colors_.data());
   }
   HWY_INLINE void flush() {}
 

@@ -73,7 +73,7 @@ class WholeBlockResolver {
   HWY_INLINE WholeBlockResolver(const Tile& tile, BatchShader& shader, const SpanWriter& writer,
                                 Rgba8 background)
       : tile_(tile), shader_(shader), writer_(writer), background_(background) {
-    set_span_shape<kSpanWidth>(pixels_);
+    place_spans<kSpanWidth, BlockWidth, BlockHeight>(pixels_);
   }
 
   /// Resolves `block` and some of the `most` from it on that look alike. Returns how many.
@@ -82,25 +82,24 @@ class WholeBlockResolver {
     if (!plain) most = std::min(most, kBlocksInBatch);
     int blocks = 1;
     while (blocks < most && look_alike(block, block + blocks)) ++blocks;
-    const int width = blocks * BlockWidth;
-    if (!plain) {
-      int count = 0;
-      for (int y = top; y < top + BlockHeight; y += kSpanHeight) {
-        for (int x = left; x < left + width; x += kSpanWidth) {
-          pixels_.places[count++] = {static_cast<float>(x), static_cast<float>(y)};
-        }
-      }
+    constexpr int kSpans = BlockWidth * BlockHeight / kLanes;
+    move_spans<kSpanWidth>(pixels_, left, top);
+    shade(block, plain ? 1 : blocks * kSpans);
+    const SpanWriter writer = writer_;
+    if (plain) {
+      writer.fill(left, top, blocks * BlockWidth, BlockHeight, colors_[0]);
+      return blocks;
     }
-    shade(block, plain ? 1 : width * BlockHeight / kLanes);
-    SpanWriter(writer_).write_rect<kSpanWidth>(left, top, width, BlockHeight, colors_.data(),
-                                               plain ? 0 : 1);
+    for (int k = 0; k < blocks; ++k) {
+      writer.write_rect<kSpanWidth, BlockWidth, BlockHeight>(left + k * BlockWidth, top,
+                                                             &colors_[k * kSpans]);
+    }
     return blocks;
   }
 
  private:
   static constexpr int kBlocksInBatch = kBlockSamples / (BlockWidth * BlockHeight);
   static constexpr int kSpanWidth = std::min(BlockWidth, kLanes);
-  static constexpr int kSpanHeight = kLanes / kSpanWidth;
 
   HWY_INLINE bool look_alike(int block, int other) const {
     return tile_.opaque.cover[block] == tile_.opaque.cover[other] &&
@@ -179,15 +178,8 @@ HWY_NOINLINE void resolve_blocks(const Frame& frame, Tile& tile, Image& image) {
 }
 
 void clear_rect(const PixelRect& rect, Rgba8 color, Image& image) {
-  constexpr int kRowsAhead = 4;
-  const SpanWriter writer(image.pixels().data(), image.width(), rect);
-  const Ints colors = ints(std::bit_cast<std::int32_t>(color));
-  for (int y = 0; y < rect.height(); ++y) {
-    for (int x = 0; x < rect.width(); x += kLanes) {
-      if (x % 16 == 0) writer.prefetch(x, y + kRowsAhead, 1);
-      writer.write<kLanes>(x, y, colors);
-    }
-  }
+  SpanWriter(image.pixels().data(), image.width(), rect)
+      .fill(0, 0, rect.width(), rect.height(), ints(std::bit_cast<std::int32_t>(color)));
 }
 
 void resolve_tile(const Frame& frame, Tile& tile, Image& image) {

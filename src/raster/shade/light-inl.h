@@ -28,20 +28,23 @@ struct LampLight {
   Vec3s specular;  ///< Is added to that.
 };
 
-/// `position` is read only if the shader has positions, as it does wherever there are shadows.
-template <bool MayHaveShadows>
+/// What lighting has to allow for. Highlights and lamps with a place need positions, as do shadows.
+enum class LightTerms : std::uint8_t { directions, positions, shadows };
+
+template <LightTerms Terms>
 HWY_INLINE LampLight light_at(const Frame& frame, const Material& material, const Vec3s& normal,
                               const Vec3s& position) {
-  const float specular = material.specular;
+  constexpr bool kHasPositions = Terms != LightTerms::directions;
+  const float specular = kHasPositions ? material.specular : 0;
   LampLight light{broadcast(frame.lights.ambient), thrice(floats(0))};
   Vec3s to_viewer = broadcast({0, 0, 1});
   if (specular > 0 && frame.has_eye) to_viewer = normalize(position * floats(-1));
 
   for (const Lamp& lamp : frame.lights.lamps) {
     Vec3s to_lamp = broadcast(lamp.vector);
-    if (lamp.is_positional) to_lamp = normalize(to_lamp + position * floats(-1));
+    if (kHasPositions && lamp.is_positional) to_lamp = normalize(to_lamp + position * floats(-1));
     Floats strength = at_least(dot(normal, to_lamp), 0);
-    if constexpr (MayHaveShadows) {
+    if constexpr (Terms == LightTerms::shadows) {
       if (!lamp.shadows.empty()) {
         strength = strength * lamp_visibility(lamp, position, normal, to_lamp);
       }

@@ -22,20 +22,12 @@ class BatchShader {
       : frame_(frame), records_(tile.records.data()) {}
 
   /// One record at all pixels. `colors` gets RGBA8 words.
-  HWY_NOINLINE void shade(const Pixels& pixels, RecordId record, PixelBatch<Ints>& colors) {
-    const int count = pixels.count;
-    const float* const words = records_ + record;
-    const Vec4s identity = broadcast_vec4(words);
+  HWY_INLINE void shade(const Pixels& pixels, RecordId record, PixelBatch<Ints>& colors) {
     const ShaderIndex index = shader_of(records_, record);
-    if (index == kFlatShader) {
-      for (int i = 0; i < count; ++i) colors[i] = bits_of(identity.z);
-      return;
-    }
-    const Shader& shader = frame_.shaders[index];
-    tints_[0] = unpack_wide_color(bits_of(identity.z), bits_of(identity.w));
-    interpolate(
-        shader, 0, count, [&](int /*item*/) HWY_ATTR { return SameRecord{words}; }, pixels);
-    color(shader, count, true, colors);
+    if (index != kFlatShader)
+      return shade_all(frame_.shaders[index], pixels, records_ + record, colors);
+    const Ints color = bits_of(broadcast_vec4(records_ + record).z);
+    for (int i = 0, count = pixels.count; i < count; ++i) colors[i] = color;
   }
 
   /// A record for each pixel. The shaders among them take turns, from the highest down. Linear
@@ -63,6 +55,32 @@ class BatchShader {
   HWY_INLINE const PixelBatch<Ints>& shaders() const { return shaders_; }
 
  private:
+  /// The draw's colour, which multiplies the mesh's and the texture's.
+  enum class Tint : std::uint8_t { white, shared, each };
+
+  /// Whether a pixel's colour is just the mesh's, or just the texture's.
+  static HWY_INLINE bool is_bare(const Shader& shader, Tint tint) {
+    return tint == Tint::white && !shader.lit && shader.has_colors != shader.has_texture &&
+           !shader.material->alpha_cutoff;
+  }
+
+  HWY_INLINE Tint share_tint(const float* record) {
+    const Vec4s identity = broadcast_vec4(record);
+    tints_[0] = unpack_wide_color(bits_of(identity.z), bits_of(identity.w));
+    return all((bits_of(identity.z) & bits_of(identity.w)) == ints(~0)) ? Tint::white
+                                                                        : Tint::shared;
+  }
+
+  /// Nothing else reaches the record, so the compiler may read it once for a whole loop.
+  HWY_NOINLINE void shade_all(const Shader& shader, const Pixels& HWY_RESTRICT pixels,
+                              const float* HWY_RESTRICT record, PixelBatch<Ints>& colors) {
+    const Tint tint = share_tint(record);
+    interpolate(
+        shader, 0, pixels.count, [record](int /*item*/) HWY_ATTR { return SameRecord{record}; },
+        pixels, is_bare(shader, tint), colors);
+    color(shader, pixels.count, tint, colors);
+  }
+
   /// Returns the highest shader in each lane. Until a lane is shaded, `colors` holds its red and
   /// green.
   HWY_NOINLINE Ints read_identities(int count, const PixelBatch<Lanes<RecordId>>& records,
@@ -108,23 +126,42 @@ class BatchShader {
     const int count = items_;
     const float* const words = records_;
     const ItemPlaces places{*this};
+    const Tint tint = read_tints(index, records, colors);
     interpolate(
         shader, 0, alike_items_,
-        [&](int item) HWY_ATTR { return SameRecord{words + records[vectors_[item]][0]}; }, places);
+        [&](int item) HWY_ATTR { return SameRecord{words + records[vectors_[item]][0]}; }, places,
+        is_bare(shader, tint), results_);
     interpolate(
         shader, alike_items_, count,
         [&](int item) HWY_ATTR {
           return EachRecord{words, records[vectors_[item]].values.data()};
         },
-        places);
-    for (int item = 0; item < count; ++item) {
-      tints_[item] = unpack_wide_color(colors[vectors_[item]], blue_alpha_[vectors_[item]]);
-    }
-    color(shader, count, false, results_);
+        places, is_bare(shader, tint), results_);
+    color(shader, count, tint, results_);
     for (int item = 0; item < count; ++item) {
       const int i = vectors_[item];
       colors[i] = select(shaders_[i] == index, results_[item], colors[i]);
     }
+  }
+
+  HWY_INLINE Tint read_tints(Ints shader, const PixelBatch<Lanes<RecordId>>& records,
+                             const PixelBatch<Ints>& red_green) {
+    const std::span<const std::uint8_t> vectors(vectors_.data(), items_);
+    const auto lane =
+        static_cast<int>(hn::FindKnownFirstTrue(kInts, shaders_[vectors[0]] == shader));
+    const float* const record = records_ + records[vectors[0]][lane];
+    const Vec4s first = broadcast_vec4(record);
+    Ints differences = ints(0);
+    for (const int i : vectors) {
+      differences = differences | hn::IfThenElseZero(shaders_[i] == shader,
+                                                     (red_green[i] ^ bits_of(first.z)) |
+                                                         (blue_alpha_[i] ^ bits_of(first.w)));
+    }
+    if (all(differences == ints(0))) return share_tint(record);
+    for (std::size_t item = 0; item < vectors.size(); ++item) {
+      tints_[item] = unpack_wide_color(red_green[vectors[item]], blue_alpha_[vectors[item]]);
+    }
+    return Tint::each;
   }
 
   struct ItemPlaces {
@@ -134,9 +171,10 @@ class BatchShader {
     HWY_INLINE Floats y(int item) const { return batch.y_[item]; }
   };
 
+  /// Bare colours of the mesh go straight to `colors`.
   template <class RecordOf, class Places>
   HWY_INLINE void interpolate(const Shader& shader, int first, int end, const RecordOf& record_of,
-                              const Places& places) {
+                              const Places& places, bool bare, PixelBatch<Ints>& colors) {
     const RecordLayout layout(shader);
     for (int i = first; i < end; ++i) {
       at_[i].set(record_of(i)[RecordLayout::kAnchor], places.x(i), places.y(i));
@@ -146,12 +184,14 @@ class BatchShader {
     };
     if (shader.lit) read_vec3s(layout.normal, normals_);
     if (shader.has_positions) read_vec3s(layout.position, positions_);
-    if (shader.has_colors) {
-      for (int i = first; i < end; ++i) {
-        const Vec4s levels = at_[i].value(record_of(i), layout.color);
-        levels_[i] = {clamp(levels.x, 0, 255), clamp(levels.y, 0, 255), clamp(levels.z, 0, 255),
-                      clamp(levels.w, 0, 255)};
-      }
+    const auto levels = [&](int i) HWY_ATTR {
+      const Vec4s value = at_[i].value(record_of(i), layout.color);
+      return with_w(clamp(xyz(value), 0, 255), clamp(value.w, 0, 255));
+    };
+    if (shader.has_colors && bare) {
+      for (int i = first; i < end; ++i) colors[i] = pack_levels(levels(i));
+    } else if (shader.has_colors) {
+      for (int i = first; i < end; ++i) levels_[i] = levels(i);
     }
     if (shader.has_texture) {
       for (int i = first; i < end; ++i) {
@@ -165,15 +205,16 @@ class BatchShader {
     }
   }
 
-  /// From the varyings and the tints to RGBA8 words. With `one_tint`, the first is for all. The
-  /// shader is a copy, so that the compiler knows that its flags hold for a whole loop.
-  HWY_NOINLINE void color(const Shader shader, int count, bool one_tint, PixelBatch<Ints>& colors) {
-    const std::optional<float> cutoff = shader.material->alpha_cutoff;
-    const int tint_mask = one_tint ? 0 : ~0;
+  /// From the varyings and the tints to RGBA8 words. The shader is a copy, so that the compiler
+  /// knows that its flags hold for a whole loop.
+  HWY_NOINLINE void color(const Shader shader, int count, Tint tint, PixelBatch<Ints>& colors) {
     if (shader.has_texture) {
       sample_texture((*shader.maps)[MapSlot::color], texture_points_, count, colors);
-      const bool is_bare = !shader.lit && !shader.has_colors && !cutoff;
-      if (is_bare && are_white(std::span(tints_).first(one_tint ? 1 : count))) return;
+    }
+    if (is_bare(shader, tint)) return;
+    const std::optional<float> cutoff = shader.material->alpha_cutoff;
+    const int tint_mask = tint == Tint::each ? ~0 : 0;
+    if (shader.has_texture) {
       apply_texels(shader, count, colors);
     } else if (!shader.has_colors) {
       for (int i = 0; i < count; ++i) levels_[i].w = floats(255);
@@ -190,12 +231,6 @@ class BatchShader {
     for (int i = 0; i < count; ++i) {
       colors[i] = pack_levels(product(levels_[i], tints_[i & tint_mask]));
     }
-  }
-
-  static HWY_INLINE bool are_white(std::span<const Vec4s> tints) {
-    Floats least = floats(1);
-    for (const Vec4s& tint : tints) least = hn::Min(least, hn::Min(smallest(xyz(tint)), tint.w));
-    return all(where(least == floats(1)));
   }
 
   HWY_INLINE void apply_texels(const Shader& shader, int count, const PixelBatch<Ints>& texels) {
@@ -216,35 +251,55 @@ class BatchShader {
   /// Leaves the radiance in `channels_`.
   HWY_INLINE void apply_lights(const Shader& shader, int count, int tint_mask) {
     const Material& material = *shader.material;
-    const bool adds_light = material.specular > 0 || material.emissive != glm::vec3(0);
     if (shader.has_emissive_texture) {
       sample_texture((*shader.maps)[MapSlot::emissive], emissive_points_, count, texels_);
     }
     for (int i = 0; i < count; ++i) roots_[i] = hn::Sqrt(dot(normals_[i], normals_[i]));
     for (int i = 0; i < count; ++i) normals_[i] = normals_[i] * (floats(1) / roots_[i]);
-    for (int i = 0; i < count; ++i) {
-      const LampLight light = light_at<true>(frame_, material, normals_[i], positions_[i]);
-      Vec3s radiance = product(xyz(tints_[i & tint_mask]), light.diffuse);
-      if (shader.has_levels()) radiance = product(radiance, decoded(levels_[i]));
-      if (adds_light) {
-        Vec3s emitted = broadcast(material.emissive);
-        if (shader.has_emissive_texture) {
-          emitted = product(emitted, decoded(unpack_levels(texels_[i])));
-        }
-        radiance = radiance + (light.specular + emitted);
-      }
+    const auto put = [&](int i, const Vec3s& radiance) HWY_ATTR {
       channels_[3 * i] = radiance.x;
       channels_[3 * i + 1] = radiance.y;
       channels_[3 * i + 2] = radiance.z;
+    };
+    const auto get = [&](int i) HWY_ATTR {
+      return Vec3s{channels_[3 * i], channels_[3 * i + 1], channels_[3 * i + 2]};
+    };
+    if (shader.has_positions) {
+      for (int i = 0; i < count; ++i) {
+        const LampLight light =
+            light_at<LightTerms::shadows>(frame_, material, normals_[i], positions_[i]);
+        put(i, product(xyz(tints_[i & tint_mask]), light.diffuse));
+        highlights_[i] = {light.specular.x, light.specular.y, light.specular.z};
+      }
+    } else {
+      for (int i = 0; i < count; ++i) {
+        const LampLight light =
+            light_at<LightTerms::directions>(frame_, material, normals_[i], normals_[i]);
+        put(i, product(xyz(tints_[i & tint_mask]), light.diffuse));
+      }
+    }
+    if (shader.has_levels()) {
+      for (int i = 0; i < count; ++i) put(i, product(get(i), decoded(levels_[i])));
+    }
+    if (material.specular <= 0 && material.emissive == glm::vec3(0)) return;
+    for (int i = 0; i < count; ++i) {
+      Vec3s added = broadcast(material.emissive);
+      if (shader.has_emissive_texture) added = product(added, decoded(unpack_levels(texels_[i])));
+      if (shader.has_positions) added = highlights_[i] + added;
+      put(i, get(i) + added);
     }
   }
 
   HWY_INLINE void encode(int count, int tint_mask, PixelBatch<Ints>& colors) {
-    for (int k = 0; k < 3 * count; ++k) {
-      channels_[k] = clamp(channels_[k], 0, 1);
-      roots_[k] = hn::Sqrt(channels_[k]);
+    // Roots are taken a few steps ahead of their polynomials, which use other units meanwhile.
+    constexpr int kAhead = 6;
+    for (int k = -kAhead; k < 3 * count; ++k) {
+      if (const int ahead = k + kAhead; ahead < 3 * count) {
+        channels_[ahead] = clamp(channels_[ahead], 0, 1);
+        roots_[ahead] = hn::Sqrt(channels_[ahead]);
+      }
+      if (k >= 0) channels_[k] = encode_srgb(channels_[k], roots_[k]);
     }
-    for (int k = 0; k < 3 * count; ++k) channels_[k] = encode_srgb(channels_[k], roots_[k]);
     for (int i = 0; i < count; ++i) {
       colors[i] = pack_levels({channels_[3 * i], channels_[3 * i + 1], channels_[3 * i + 2],
                                levels_[i].w * tints_[i & tint_mask].w});
@@ -265,7 +320,7 @@ class BatchShader {
   PixelBatch<Perspective> at_;
   PixelBatch<Vec4s> tints_;   ///< The draw's colour, from 0 to 1.
   PixelBatch<Vec4s> levels_;  ///< The mesh's colour times the texture's, from 0 to 255.
-  PixelBatch<Vec3s> normals_, positions_;
+  PixelBatch<Vec3s> normals_, positions_, highlights_;
   PixelBatch<TexturePoint> texture_points_, emissive_points_;
   PixelBatch<Ints> texels_, results_;
   std::array<Floats, 3 * kBatchSize> channels_, roots_;

@@ -2,6 +2,7 @@
 #include <mutex>
 
 #include "base/parallel.hpp"
+#include "base/prefetch.hpp"
 #include "scene/objects/clips.hpp"
 #include "scene/objects/object_tree.hpp"
 #include "scene/objects/placed_copies.hpp"
@@ -97,11 +98,15 @@ class ObjectTree::Walker {
       const Slots& first = copies.first[k];
       Draw& draw = node.is_on_screen ? list_.screen.draws[first.screen_draws + slot]
                                      : list_.draws[first.draws + slot];
+      prefetch_whole(draw);
+      draws[k] = &draw;
+    }
+    for (std::uint32_t k = 0; k < copies.batch.size; ++k) {
+      Draw& draw = *draws[k];
       draw = part.prototype;
       draw.world_from_mesh = copies.world_from_object[k];
       draw.id = node.id.value_or(
-          std::min<std::uint32_t>(tree_.first_number_ + first.numbers, UINT16_MAX));
-      draws[k] = &draw;
+          std::min<std::uint32_t>(tree_.first_number_ + copies.first[k].numbers, UINT16_MAX));
     }
     style.evaluate(copies.batch, part, copies.opacity, std::span(draws).first(copies.batch.size),
                    made_->materials);
