@@ -46,6 +46,10 @@ HWY_INLINE Texels split_channels(Floats rgba8) {
           hn::BitCast(kChannelPairs, hn::ShiftRight<8>(hn::BitCast(halves, rgba8)))};
 }
 
+HWY_INLINE Ints join_channels(const Texels& texels) {
+  return hn::BitCast(kInts, texels.red_blue | hn::ShiftLeft<8>(texels.green_alpha));
+}
+
 /// The last eight bits of a number, as a share out of 2¹⁵ for both halves.
 HWY_INLINE ChannelPairs weight_from(Ints fixed_point) {
   return hn::BitCast(kChannelPairs, (fixed_point & ints(255)) * ints(1 << 7 | 1 << 23));
@@ -160,51 +164,18 @@ HWY_INLINE void prefetch(const Mipmaps::Column* columns, const Taps& taps) {
   for (int lane = 0; lane < kLanes; lane += 2) __builtin_prefetch(columns + taps.columns[lane]);
 }
 
-/// Texels as they are stored, from 0 to 255.
-struct AsStored {
-  HWY_INLINE Texels operator()(Floats rgba8) const { return split_channels(rgba8); }
-};
-
-/// Texels from 0 to 32767, with sRGB colours as linear light.
-struct AsLight {
-  bool is_srgb;
-
-  HWY_INLINE Texels operator()(Floats rgba8) const {
-    const Texels stored = split_channels(rgba8);
-    const Texels wide{widened(stored.red_blue), widened(stored.green_alpha)};
-    if (!is_srgb) return wide;
-    return {decoded(wide.red_blue), hn::OddEven(wide.green_alpha, decoded(wide.green_alpha))};
-  }
-
- private:
-  static HWY_INLINE ChannelPairs widened(ChannelPairs levels) {
-    return hn::ShiftLeft<7>(levels) | hn::ShiftRight<1>(levels);
-  }
-  static HWY_INLINE ChannelPairs fixed(float share) {
-    return hn::Set(kChannelPairs, static_cast<std::int16_t>(share * 32768));
-  }
-  /// `decode_srgb`, in 15 bits.
-  static HWY_INLINE ChannelPairs decoded(ChannelPairs encoded) {
-    ChannelPairs curved = fixed(kDecodeSrgb.back());
-    for (std::size_t power = kDecodeSrgb.size() - 1; power > 0; --power) {
-      curved = hn::MulFixedPoint15(curved, encoded) + fixed(kDecodeSrgb[power - 1]);
-    }
-    return hn::IfThenElse(encoded < fixed(0.04045F),
-                          hn::MulFixedPoint15(encoded, fixed(1 / 12.92F)), curved);
-  }
-};
-
-template <class Read>
-HWY_INLINE Texels filter(const Mipmaps::Column* columns, const Taps& taps, Read read) {
+HWY_INLINE Texels filter(const Mipmaps::Column* columns, const Taps& taps) {
   const Vec4s texels = gather_vec4s(columns, taps.columns.values.data());
-  const Texels left = mix(read(texels.x), read(texels.y), taps.toward_lower);
-  const Texels right = mix(read(texels.z), read(texels.w), taps.toward_lower);
+  const Texels left = mix(split_channels(texels.x), split_channels(texels.y), taps.toward_lower);
+  const Texels right = mix(split_channels(texels.z), split_channels(texels.w), taps.toward_lower);
   return mix(left, right, taps.toward_right);
 }
 
-template <std::size_t Most, class Read>
-HWY_INLINE void filter_levels(const BoundMap& bound, const std::array<TexturePoint, Most>& points,
-                              int count, Read read, std::array<Texels, Most>& texels) {
+/// Mixes texels as they are stored. Gives RGBA8 words for at most `Most` vectors of points.
+template <std::size_t Most>
+HWY_NOINLINE void sample_texture(const BoundMap& bound,
+                                 const std::array<TexturePoint, Most>& points, int count,
+                                 std::array<Ints, Most>& colors) {
   const TextureSampler sampler(bound);
   std::array<TextureLookup, Most> lookups;
   Ints between_levels = ints(0);
@@ -222,7 +193,7 @@ HWY_INLINE void filter_levels(const BoundMap& bound, const std::array<TexturePoi
 
   // The texels of each level are asked for while there is other work to do.
   const Mipmaps& mipmaps = *bound.mipmaps;
-  const Mipmaps::Column* columns = mipmaps.columns().data();
+  const Mipmaps::Column* columns = mipmaps.columns(hn::GetLane(finest)).data();
   std::array<std::array<Taps, Most>, 2> taps;
   for (int coarser = 0; coarser <= (is_between ? 1 : 0); ++coarser) {
     const auto find_all = [&](const auto& level_of) HWY_ATTR {
@@ -241,38 +212,15 @@ HWY_INLINE void filter_levels(const BoundMap& bound, const std::array<TexturePoi
       });
     }
   }
-  for (int i = 0; i < count; ++i) texels[i] = filter(columns, taps[0][i], read);
-  if (!is_between) return;
-  for (int i = 0; i < count; ++i) {
-    texels[i] = mix(texels[i], filter(columns, taps[1][i], read), weight_from(lookups[i].detail));
+  if (!is_between) {
+    for (int i = 0; i < count; ++i) colors[i] = join_channels(filter(columns, taps[0][i]));
+    return;
   }
-}
-
-/// Mixes texels as they are stored. Gives RGBA8 words for at most `Most` vectors of points.
-template <std::size_t Most>
-HWY_NOINLINE void sample_texture(const BoundMap& bound,
-                                 const std::array<TexturePoint, Most>& points, int count,
-                                 std::array<Ints, Most>& colors) {
-  std::array<Texels, Most> texels;
-  filter_levels(bound, points, count, AsStored(), texels);
+  std::array<Texels, Most> finer;
+  for (int i = 0; i < count; ++i) finer[i] = filter(columns, taps[0][i]);
   for (int i = 0; i < count; ++i) {
-    colors[i] = hn::BitCast(kInts, texels[i].red_blue | hn::ShiftLeft<8>(texels[i].green_alpha));
-  }
-}
-
-/// Mixes the light that sRGB texels stand for. Gives channels from 0 to 1.
-template <std::size_t Most>
-HWY_NOINLINE void sample_in_linear_light(const BoundMap& bound,
-                                         const std::array<TexturePoint, Most>& points, int count,
-                                         Vec4s* channels) {
-  std::array<Texels, Most> texels;
-  filter_levels(bound, points, count, AsLight{bound.mipmaps->encoding() == Encoding::srgb}, texels);
-  for (int i = 0; i < count; ++i) {
-    const Ints red_blue = hn::BitCast(kInts, texels[i].red_blue);
-    const Ints green_alpha = hn::BitCast(kInts, texels[i].green_alpha);
-    channels[i] = Vec4s{to_floats(red_blue & ints(0xFFFF)), to_floats(green_alpha & ints(0xFFFF)),
-                        to_floats(top_bits<16>(red_blue)), to_floats(top_bits<16>(green_alpha))} *
-                  floats(1.0F / 32767);
+    colors[i] =
+        join_channels(mix(finer[i], filter(columns, taps[1][i]), weight_from(lookups[i].detail)));
   }
 }
 
