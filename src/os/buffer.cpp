@@ -9,7 +9,8 @@ namespace pinhole {
 void* allocate_bulk(std::size_t bytes) {
   constexpr std::size_t kCacheLine = 64;
   constexpr std::size_t kHugePage = std::size_t{2} << 20;
-  const bool huge = bytes >= kHugePage;
+  // Clearing a huge page is quicker than faulting in well over half of it.
+  const bool huge = bytes >= kHugePage / 8 * 5;
   // A last, partial huge page would fault in hundreds of small ones.
   if (huge) bytes = (bytes + kHugePage - 1) / kHugePage * kHugePage;
   void* memory = nullptr;

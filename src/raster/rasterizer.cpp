@@ -37,8 +37,7 @@ Rasterizer::~Rasterizer() = default;
 
 bool Rasterizer::render(const DrawList& list, Image& image) {
   Tiler& tiler = memory_->tiler;
-  prepare_textures(list);
-  memory_->shadow_views = memory_->shadows.cast(list, tiler);
+  prepare_textures(list, [&] { memory_->shadow_views = memory_->shadows.cast(list, tiler); });
   Frame& frame = tiler.bin(list, Purpose::color, memory_->shadow_views);
   if (frame.any_bends_light) {
     FloatImage physical(list.size);

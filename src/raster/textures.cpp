@@ -54,11 +54,16 @@ const Mipmaps* mipmaps_read(const Shader& shader, MapSlot slot, const TextureMap
                      shader.is_linear && holds_color(slot) ? Encoding::srgb : Encoding::as_stored);
 }
 
-void prepare_textures(const DrawList& list) {
+void prepare_textures(const DrawList& list, const std::function<void()>& other_work) {
   const std::vector<MipmapUse> uses = unmade_mipmaps(list);
   std::size_t total = 0;
   for (const MipmapUse& use : uses) total += use.first->levels().front().area();
-  const std::size_t most = total <= kPlentyOfTexels ? total : kTexelsPerPixel * list.size.area();
+  if (total <= kPlentyOfTexels) {
+    return parallel_tasks(uses.size() + 1, [&](std::size_t k) {
+      k < uses.size() ? uses[k].first->need(uses[k].second, 0) : other_work();
+    });
+  }
+  const std::size_t most = kTexelsPerPixel * list.size.area();
 
   // An image that is not kept still passes through memory whole, so only a few do at a time.
   for (std::size_t first = 0, end = 0; first < uses.size(); first = end) {
@@ -73,6 +78,7 @@ void prepare_textures(const DrawList& list) {
       mipmaps->need(layout, finest);
     });
   }
+  other_work();
 }
 
 }  // namespace pinhole

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "image/mipmaps.hpp"
 #include "pipeline/draw_list.hpp"
 #include "raster/shader.hpp"
@@ -11,6 +13,7 @@ const Mipmaps* mipmaps_read(const Shader& shader, MapSlot slot, const TextureMap
 
 /// Decodes the textures that a frame shows and makes their mipmaps, side by side. Where they are
 /// large beside the picture, the finest levels are left until a pixel asks for them.
-void prepare_textures(const DrawList& list);
+/// `other_work` runs too: beside them, unless it might make them keep what they would leave.
+void prepare_textures(const DrawList& list, const std::function<void()>& other_work);
 
 }  // namespace pinhole

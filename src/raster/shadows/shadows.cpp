@@ -123,7 +123,6 @@ class Shadows::Memory {
 
     views_ = {};
     if (shades_objects) {
-      views_.mean_albedo = mean_albedo(list.draws);
       views_.sky_grid = &sky_grid_;
       sky_grid_.reach = static_cast<float>(sky_texel);
       grid_maker_.place_points(list, sky_side * 8 / 5, tiler, sky_grid_);
@@ -160,7 +159,11 @@ class Shadows::Memory {
       std::vector<ShadowView>& sides = views_.lamps.emplace_back();
       while (next < end) sides.emplace_back(maps_[next++], world_from_light);
     }
-    if (shades_objects) measure_sky_grid(simd_, views_.sky, sky_grid_);
+    if (shades_objects) {
+      measure_sky_grid(simd_, views_.sky, sky_grid_);
+      // Last, since it waits for the textures.
+      views_.mean_albedo = mean_albedo(list.draws);
+    }
     if (views_.ground) light_ground(lighting, sky_side, *views_.ground);
     return &views_;
   }
