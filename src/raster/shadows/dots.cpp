@@ -16,6 +16,8 @@ namespace {
 
 /// A triangle takes about as long to draw as this many dots.
 constexpr double kDotsPerTriangle = 24;
+/// Beyond this the casters lie many deep, and triangles have the advantage that they hide others.
+constexpr double kMostDots = 4e6;
 constexpr std::size_t kPacketsPerPiece = 512;
 constexpr std::size_t kMostPiecesPerPart = 64;
 constexpr std::int16_t kNoDot = std::numeric_limits<std::int16_t>::max();
@@ -119,9 +121,13 @@ void add_dots(const LatticePacket& packet, std::size_t k, const glm::vec3& shift
   }
 }
 
-bool can_be_dots(const Draw& draw) {
+bool can_be_dots(const Draw& draw, double spacing) {
   const glm::dmat4& m = draw.world_from_mesh;
-  return draw.surface.color.a >= 1 && !has_alpha(draw) &&
+  const Box& box = draw.mesh->bounds();
+  // Floats must place a mesh that is far from its own origin to a small part of a spacing.
+  const double reach = glm::length(glm::max(glm::abs(box.min), glm::abs(box.max))) *
+                       (glm::length(m[0]) + glm::length(m[1]) + glm::length(m[2]));
+  return draw.surface.color.a >= 1 && !has_alpha(draw) && reach < 0x1p20 * spacing &&
          glm::dvec4(m[0].w, m[1].w, m[2].w, m[3].w) == glm::dvec4(0, 0, 0, 1);
 }
 
@@ -179,7 +185,7 @@ void Dots::take(std::span<const Draw> draws, const glm::dvec3& middle, double sp
       glm::translate(glm::scale(glm::dmat4(1), glm::dvec3(1 / spacing)), -middle);
   std::vector<DottedPiece> pieces;
   for (std::size_t k = 0; k < draws.size(); ++k) {
-    if (can_be_dots(draws[k])) add_pieces(draws[k], k, dots_from_world, pieces);
+    if (can_be_dots(draws[k], spacing)) add_pieces(draws[k], k, dots_from_world, pieces);
   }
   const std::size_t grain = std::min(pieces.size() / 32 + 1, kMostPiecesPerPart);
   parallel_ranges(pieces.size(), grain, [&](std::size_t begin, std::size_t end) {
@@ -189,9 +195,13 @@ void Dots::take(std::span<const Draw> draws, const glm::dvec3& middle, double sp
   std::vector<double> areas(draws.size());
   for (const DottedPiece& piece : pieces) areas[piece.draw] += piece.area;
   is_held_.assign(draws.size(), false);
+  double room = kMostDots;
   for (const DottedPiece& piece : pieces) {
     const auto triangles = static_cast<double>(draws[piece.draw].mesh->data().triangles.size());
-    is_held_[piece.draw] = areas[piece.draw] < kDotsPerTriangle * triangles;
+    const double area = areas[piece.draw];
+    if (is_held_[piece.draw] || !(area < std::min(kDotsPerTriangle * triangles, room))) continue;
+    is_held_[piece.draw] = true;
+    room -= area;
   }
   std::erase_if(pieces, [&](const DottedPiece& piece) { return !is_held_[piece.draw]; });
 
