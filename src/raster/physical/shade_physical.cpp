@@ -1,7 +1,7 @@
 #include "raster/physical/shade_physical.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <cstring>
 
 #include "base/parallel.hpp"
 #include "simd/kernels.hpp"
@@ -10,6 +10,7 @@
 #define HWY_TARGET_INCLUDE "raster/physical/shade_physical.cpp"
 #include <hwy/foreach_target.h>
 
+#include "raster/physical/ground-inl.h"
 #include "raster/physical/maps-inl.h"
 #include "raster/physical/reflection-inl.h"
 
@@ -35,16 +36,17 @@ class PhysicalShader {
   HWY_INLINE void shade_group(int first) {
     first_ = first;
     vectors_ = std::min(kGroup, (fragments_.count - first + kLanes - 1) / kLanes);
-    interpolate();
+    interpolate_points(shader_, tile_, fragments_, first, points());
     if (slot_count_ > 0) aim_at(slots_[0]);
-    if (shader_.lit) set_directions();
+    if (shader_.lit) set_directions(frame_.has_eye, points());
     if (shader_.lit && frame_.lights.sky_grid() != nullptr) find_sky();
     read_maps();
     // The holes of a cut-out keep the zeros that the light starts with.
     if (!set_colors()) return;
     if (!shader_.lit) {
-      for (int i = 0; i < vectors_; ++i)
+      for (int i = 0; i < vectors_; ++i) {
         put(i, surfaces_[i].color * surfaces_[i].alpha, surfaces_[i].alpha, light_.plain);
+      }
       return;
     }
     set_surfaces();
@@ -63,47 +65,10 @@ class PhysicalShader {
             {at.v_slopes.per_x * share, at.v_slopes.per_y * share}};
   }
 
+  HWY_INLINE std::span<SurfacePoint> points() { return std::span(points_).first(vectors_); }
   HWY_INLINE MapTexels texels(int i) const { return {*shader_.maps, texels_, i}; }
   HWY_INLINE Reflection reflection(int i) const {
     return {frame_, material_, points_[i], surfaces_[i], shares_[i]};
-  }
-
-  HWY_NOINLINE void interpolate() {
-    const RecordLayout layout(shader_);
-    for (int i = 0, first = first_; i < vectors_; ++i, first += kLanes) {
-      const EachRecord records{tile_.records.data(), &fragments_.records[first]};
-      const Interpolator at(records, load(&fragments_.x[first]), load(&fragments_.y[first]));
-      SurfacePoint& point = points_[i];
-      const Vec4s identity = records[0];
-      point.color = unpack_wide_color(bits_of(identity.z), bits_of(identity.w));
-      opacities_[i] = std::exchange(point.color.w, floats(1));
-      if (shader_.has_colors) {
-        const Vec4s own = at.value(layout.color);
-        point.color = product(point.color, with_w(clamp(xyz(own), 0, 1), own.w));
-      }
-      if (shader_.has_uvs) point.uvs = at.varying(layout.uv);
-      if (!shader_.lit) continue;
-
-      point.position = at.varying(layout.position);
-      const Varying normal = at.varying(layout.normal);
-      point.normal = xyz(normal.value);
-      point.side = sign_of(normal.value.w);
-      point.turn =
-          dot(xyz(normal.per_x), xyz(normal.per_x)) + dot(xyz(normal.per_y), xyz(normal.per_y));
-      if (shader_.has_tangents) point.tangent = at.value(layout.tangent);
-    }
-  }
-
-  HWY_NOINLINE void set_directions() {
-    for (int i = 0; i < vectors_; ++i) {
-      SurfacePoint& point = points_[i];
-      const Floats per_length =
-          floats(1) / hn::Sqrt(at_least(dot(point.normal, point.normal), 1e-20F));
-      point.normal = point.normal * per_length;
-      point.turn = point.turn * square(per_length);
-      point.to_viewer = frame_.has_eye ? direction_of(xyz(point.position.value) * floats(-1))
-                                       : broadcast({0, 0, 1});
-    }
   }
 
   HWY_NOINLINE void aim_at(int slot) {
@@ -156,7 +121,7 @@ class PhysicalShader {
   HWY_NOINLINE bool set_colors() {
     Mask shows = no_lanes();
     for (int i = 0; i < vectors_; ++i) {
-      set_color(material_, points_[i], opacities_[i], texels(i), surfaces_[i]);
+      set_color(material_, points_[i], texels(i), surfaces_[i]);
       shows = hn::Or(shows, where(surfaces_[i].alpha > floats(0)));
     }
     return any(shows);
@@ -164,9 +129,8 @@ class PhysicalShader {
 
   HWY_NOINLINE void set_surfaces() {
     const auto set = [&](MapSlot slot, float scale, Vec3s Surfaces::*normal) HWY_ATTR {
-      set_normals(std::span(points_).first(vectors_), shader_.has_tangents,
-                  (*shader_.maps)[slot].map, texels_[static_cast<int>(slot)], scale, surfaces_,
-                  normal);
+      set_normals(points(), shader_.has_tangents, (*shader_.maps)[slot].map,
+                  texels_[static_cast<int>(slot)], scale, surfaces_, normal);
     };
     set(MapSlot::normal, material_.normal_scale, &Surfaces::normal);
     if (material_.clearcoat > 0) {
@@ -182,8 +146,9 @@ class PhysicalShader {
           albedo_entry(facing_cosine(surfaces_[i].normal, points_[i]), surfaces_[i].roughness);
     }
     Group<Vec3s> bounces;
-    for (int i = 0; i < vectors_; ++i)
+    for (int i = 0; i < vectors_; ++i) {
       bounces[i] = xyz(entries[i].mix(frame_.albedo->texels.data()));
+    }
     for (int i = 0; i < vectors_; ++i) {
       set_shares(material_, points_[i], surfaces_[i], *frame_.albedo, bounces[i], shares_[i]);
     }
@@ -216,8 +181,9 @@ class PhysicalShader {
     for (const Lamp& lamp : frame_.lights.physical_lamps) {
       Group<LampRay> rays;
       for (int i = 0; i < vectors_; ++i) rays[i] = ray_from(lamp, points_[i]);
-      for (int i = 0; i < vectors_; ++i)
+      for (int i = 0; i < vectors_; ++i) {
         light[i] = light[i] + reflection(i).from_lamp(lamp, rays[i]);
+      }
     }
     for (int i = 0; i < vectors_; ++i) {
       if (material_.transmission > 0) light[i] = light[i] + pass_through(i);
@@ -290,7 +256,6 @@ class PhysicalShader {
   int first_ = 0;
   int vectors_ = 0;
   Group<SurfacePoint> points_;
-  Group<Floats> opacities_;
   GroupTexels texels_;
   Group<Surfaces> surfaces_;
   Group<LightShares> shares_;
@@ -310,29 +275,6 @@ void shade_physical(const Frame& frame, const Tile& tile, const Shader& shader,
   for (int first = 0; first <= last; first += kGroup * kLanes) shading.shade_group(first);
 }
 
-/// A shadow should hold its object to the floor and stay near it. So it is partly that of the light
-/// from high up and partly that of an even sky, its faintest veil is left out, and it fades to a
-/// circle.
-void shade_ground_row(std::span<const SkyShadow> sky, const Ground& ground, int y,
-                      FloatImage& shade) {
-  const Floats per_side = floats(1.0F / static_cast<float>(shade.size.width));
-  const Vec3s up = broadcast(ground.up);
-  for (int first = 0; first < shade.size.width; first += kLanes) {
-    const Floats u = (to_floats(counting_from(first)) + floats(0.5F)) * per_side;
-    const Floats v = floats(static_cast<float>(y) + 0.5F) * per_side;
-    const glm::mat3& axes = ground.light_from_ground;
-    const Vec3s position = broadcast(axes[0]) * u + broadcast(axes[1]) * v + broadcast(axes[2]);
-    const Floats from_middle = (square(u - floats(0.5F)) + square(v - floats(0.5F))) * floats(4);
-    const Floats fade = saturate((floats(0.95F) - from_middle) * floats(1.2F));
-    const SkyVisibility seen = sky_visibility(sky, position, up, up);
-    const Floats hidden = floats(1) - lerp(seen.rough, floats(1), floats(0.5F)) * seen.open;
-    Lanes<float> lanes;
-    lanes.set(square(hidden) * floats(1.25F) / (hidden + floats(0.3F)) * square(fade) *
-              (floats(3) - fade - fade));
-    for (int lane = 0; lane < kLanes; ++lane) shade.row(y)[first + lane].x = lanes[lane];
-  }
-}
-
 }  // namespace
 }  // namespace pinhole::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -347,8 +289,8 @@ void shade_physical(Simd simd, const Frame& frame, const Tile& tile, const Shade
 
 void measure_sky_grid(Simd simd, std::span<const SkyShadow> sky, SkyGrid& grid) {
   parallel_ranges(grid.points.size(), 1024, [&](std::size_t begin, std::size_t end) {
-    PINHOLE_KERNEL(simd, measure_sky)
-    (sky, grid.has_eye, std::span(grid.points).subspan(begin, end - begin));
+    const std::span points = std::span(grid.points).subspan(begin, end - begin);
+    PINHOLE_KERNEL(simd, measure_sky)(sky, grid.has_eye, points);
   });
 }
 

@@ -131,10 +131,10 @@ HWY_INLINE Mask interpolate_sky(const SkyGrid& grid, Floats x, Floats y, const V
   Lanes<std::int32_t> halves;
   halves.set(hn::ShiftLeft<1>(top * ints(grid.size.width) + left));
 
-  // Where a surface is seen edge on, the grid's points lie too far apart on it.
-  const Floats cell = (square(place.per_x.x) + square(place.per_x.y)) *
-                      floats(1 / (grid.per_pixel.x * grid.per_pixel.x));
-  const Floats per_farthest = floats(1.0F / 4) / at_least(cell, grid.reach * grid.reach);
+  // Lengths count in reaches. Where a surface is seen edge on, the points lie too far apart on it.
+  const Floats per_reach = floats(1 / grid.reach);
+  const Vec3s cell = xyz(place.per_x) * (per_reach * floats(1 / grid.per_pixel.x));
+  const Floats per_farthest = floats(0.25F) / at_least(square(cell.x) + square(cell.y), 1);
   Vec4s sums = with_w(thrice(floats(0)), floats(0));
   Floats weights = floats(0);
   for (int corner = 0; corner < 4; ++corner) {
@@ -142,11 +142,10 @@ HWY_INLINE Mask interpolate_sky(const SkyGrid& grid, Floats x, Floats y, const V
         reinterpret_cast<const glm::vec4*>(&grid.points[corner / 2 * grid.size.width + corner % 2]);
     const Vec4s there = gather_vec4s(words, halves.values.data());
     const Vec4s facing = gather_vec4s(words + 1, halves.values.data());
-    const Vec3s chord = xyz(there) - xyz(place.value);
+    const Vec3s chord = (xyz(there) - xyz(place.value)) * per_reach;
     // On an even curve, a chord is square to the sum of the normals at its ends.
     const Floats step = hn::Abs(dot(chord, xyz(facing) + normal));
-    const Floats level = saturate(
-        floats(1.5F) - hn::Max(step * floats(1 / grid.reach), dot(chord, chord) * per_farthest));
+    const Floats level = saturate(floats(1.5F) - hn::Max(step, dot(chord, chord) * per_farthest));
     const Floats alike = saturate(dot(xyz(facing), normal) * floats(5) - floats(4));
     const Floats near = (corner % 2 == 1 ? rightward : floats(1) - rightward) *
                         (corner / 2 == 1 ? downward : floats(1) - downward);

@@ -7,23 +7,11 @@
 #define PINHOLE_RASTER_PHYSICAL_SURFACE_INL_H
 #endif
 
+#include "raster/physical/surface_point-inl.h"
 #include "raster/physical/thin_film-inl.h"
-#include "raster/shade/interpolate-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
-
-/// What a record says about a point of its triangle, in light space.
-struct SurfacePoint {
-  Vec4s color;  ///< The draw's times the mesh's, linear.
-  Varying uvs;  ///< The first set in x and y, the second in z and w.
-  Varying position;
-  Vec3s normal;  ///< Unit, on the viewer's side.
-  Vec3s to_viewer;
-  Floats side;    ///< 1 on the front and −1 on the back.
-  Floats turn;    ///< The square of the angle by which the normal turns across the pixel.
-  Vec4s tangent;  ///< The mesh's own.
-};
 
 using GroupTexels = std::array<Group<Vec4s>, kMapSlots>;
 
@@ -211,7 +199,7 @@ HWY_NOINLINE inline void set_grain(const Shader& shader, const SurfacePoint& poi
 }
 
 /// The colour and alpha alone.
-HWY_INLINE void set_color(const Material& material, const SurfacePoint& point, Floats opacity,
+HWY_INLINE void set_color(const Material& material, const SurfacePoint& point,
                           const MapTexels& texels, Surfaces& surface) {
   const Vec4s color = product(point.color, texels[MapSlot::color]);
   surface.color = xyz(color);
@@ -219,7 +207,7 @@ HWY_INLINE void set_color(const Material& material, const SurfacePoint& point, F
   if (material.alpha_cutoff) {
     surface.alpha = hn::IfThenElseZero(surface.alpha >= floats(*material.alpha_cutoff), floats(1));
   }
-  surface.alpha = surface.alpha * opacity;
+  surface.alpha = surface.alpha * point.opacity;
 }
 
 /// All but those and the normals, which come first.
