@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <nlohmann/json.hpp>
+#include <optional>
 #include <utility>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "io/models/package/values.hpp"
+#include "io/scene/json.hpp"
 
 namespace pinhole {
 namespace {
@@ -86,15 +87,19 @@ void read_objects(XmlNode config, SlicerProject& project) {
 }
 
 Filaments read_bambu_filaments(std::string_view text, References& references) {
-  const auto settings = nlohmann::json::parse(text, nullptr, false);
-  if (settings.is_discarded()) {
+  std::optional<JsonDocument> settings;
+  try {
+    settings.emplace(text);
+  } catch (const Error&) {
     references.warn("the slicer's settings are not JSON: drawing without filament colours");
   }
+  if (!settings || !settings->root().is(Json::Type::object)) return {};
+  const std::optional<Json> colors = settings->root().find("filament_colour");
+  if (!colors) return {};
+  if (colors->is(Json::Type::string)) return {.colors = {filament_color(colors->string())}};
   Filaments filaments;
-  const auto colors = settings.find("filament_colour");
-  if (colors == settings.end()) return filaments;
-  for (const nlohmann::json& color : *colors) {
-    filaments.colors.push_back(filament_color(color.is_string() ? color.get<std::string>() : ""));
+  for (const Json color : *colors) {
+    filaments.colors.push_back(filament_color(color.is(Json::Type::string) ? color.string() : ""));
   }
   return filaments;
 }
