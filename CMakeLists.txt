@@ -80,6 +80,11 @@ if(PINHOLE_PROGRAM)
   # It is one batch, which is compiled while the library waits for its precompiled header.
   target_compile_options(pinhole_program PRIVATE $<$<CONFIG:Release>:-O1>)
   compile_in_batches(pinhole_program)
+
+  add_executable(pinhole_launcher EXCLUDE_FROM_ALL src/os/launcher/main.cpp)
+  target_compile_options(pinhole_launcher PRIVATE -Wall -Wextra -Wshadow -U_GLIBCXX_ASSERTIONS
+    -fno-builtin -fno-exceptions -fno-stack-protector)
+  target_link_options(pinhole_launcher PRIVATE -static -nostdlib)
 endif()
 if(PINHOLE_TESTS)
   enable_testing()

@@ -24,7 +24,7 @@ libtbb-dev, libwebp-dev, pkgconf")
 # These are loaded with dlopen, where dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "libmeshoptimizer2d, libzip4")
 if(PINHOLE_ASSIMP)
-  string(APPEND CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS ", libassimp${assimp_VERSION_MAJOR}")
+  string(APPEND CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS ", libassimp${assimp_abi}")
 endif()
 string(APPEND CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS ", ${CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS}")
 
