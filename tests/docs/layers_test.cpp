@@ -55,23 +55,34 @@ std::set<std::string> constants_of(const fs::path& file) {
   return names;
 }
 
+/// The folder of src with whose files those of `folder` are compiled.
+fs::path batch_of(const fs::path& folder) {
+  static const std::string rules = read_text(source_path("cmake/build_speed.cmake"));
+  const std::string lead = "set(batch_of_src/" + folder.string() + " src/";
+  const std::size_t rule = rules.find(lead);
+  if (rule == std::string::npos) return folder;
+  const std::size_t start = rule + lead.size();
+  return rules.substr(start, rules.find(')', start) - start);
+}
+
 }  // namespace
 
-// A folder's files are compiled as one, so one file's own constant would hide the header's from the
+// A batch's files are compiled as one, so one file's own constant would hide the header's from the
 // files after it, with no warning.
-TEST_CASE("no file's constant has the name of one in a header that its folder includes") {
+TEST_CASE("no file's constant has the name of one in a header that its batch includes") {
   const fs::path src = source_path("src");
   std::map<fs::path, std::set<fs::path>> headers;
   for_each_include(src, '"', [&](const fs::path& file, const std::string& included) {
     const fs::path header =
         fs::exists(src / included) ? src / included : src / "../include" / included;
-    if (fs::exists(header)) headers[file.parent_path()].insert(header);
+    if (fs::exists(header)) headers[batch_of(file.parent_path())].insert(header);
   });
-  for (const auto& [folder, included] : headers) {
+  for (const auto& [batch, included] : headers) {
     std::set<std::string> shared;
     for (const fs::path& header : included) shared.merge(constants_of(header));
-    for (const fs::path& file : fs::directory_iterator(src / folder)) {
+    for (const fs::path& file : fs::recursive_directory_iterator(src)) {
       if (file.extension() != ".cpp") continue;
+      if (batch_of(file.parent_path().lexically_relative(src)) != batch) continue;
       for (const std::string& name : constants_of(file)) {
         CHECK_MESSAGE(!shared.contains(name), file.string(), ": ", name);
       }

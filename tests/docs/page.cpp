@@ -65,10 +65,10 @@ Page read_page(const fs::path& path) {
   return page;
 }
 
-std::vector<Page> read_manual() {
+std::vector<Page> read_manual(const fs::path& root) {
   std::vector<Page> pages;
   for (const char* folder : {".", "docs"}) {
-    for (const fs::path& path : fs::directory_iterator(source_path(folder))) {
+    for (const fs::path& path : fs::directory_iterator(root / folder)) {
       if (path.extension() == ".md") pages.push_back(read_page(path));
     }
   }

@@ -23,7 +23,7 @@ struct Page {
 
 Page read_page(const std::filesystem::path& path);
 
-/// The Markdown files at the project's root and in docs/.
-std::vector<Page> read_manual();
+/// The Markdown files at a project's root and in its docs/.
+std::vector<Page> read_manual(const std::filesystem::path& root);
 
 }  // namespace pinhole::test
