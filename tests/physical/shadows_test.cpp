@@ -56,8 +56,9 @@ Stage roofed(const MeshData& roof, double tilt) {
 /// Of the green of the floor's pixels in the middle row, beside a roof.
 int most_apart(const Image& one, const Image& other) {
   int most = 0;
-  for (int x = 108; x < 128; ++x)
+  for (int x = 108; x < 128; ++x) {
     most = std::max(most, std::abs(one.at(x, 64).g - other.at(x, 64).g));
+  }
   return most;
 }
 
@@ -219,8 +220,9 @@ TEST_CASE("the ground shows only a shadow, the same on a transparent background"
   const Image clear = render_fast(stage);
   CHECK(on_white.at(48, 61).g < 200);
   CHECK(on_white.at(2, 90) == Rgba8{255, 255, 255, 255});
-  for (int y = 61; y < 96; ++y)
+  for (int y = 61; y < 96; ++y) {
     CHECK(std::abs(255 - clear.at(48, y).a - on_white.at(48, y).g) <= 1);
+  }
 
   stage.look_from({0, -5, 8});
   const Image from_below = render_fast(stage);

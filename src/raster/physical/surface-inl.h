@@ -215,8 +215,9 @@ HWY_INLINE void set_layers(const Shader& shader, const SurfacePoint& point, cons
                            Surfaces& surface) {
   const Material& material = *shader.material;
   set_base(material, point, texels, surface);
-  if (material.iridescence > 0)
+  if (material.iridescence > 0) {
     add_film(material, texels, dot(surface.normal, point.to_viewer), surface);
+  }
   if (material.anisotropy > 0) set_grain(shader, point, texels, surface);
   if (material.has_sheen()) {
     surface.sheen = product(broadcast(material.sheen_color), xyz(texels[MapSlot::sheen_color]));

@@ -120,8 +120,9 @@ class LinearResolver : public FragmentQueue<Samples, LinearResolver<Samples>> {
   HWY_NOINLINE void show_finished() {
     const Frame& frame = job_.frame;
     const std::span spans(finished_.data(), std::exchange(finished_count_, 0));
-    for (FinishedSpan& span : spans)
+    for (FinishedSpan& span : spans) {
       span.physical = tone_mapped(span.physical, frame.list->lighting);
+    }
     for (const FinishedSpan& span : spans) {
       const Ints colors =
           shown(xyz(span.physical) + xyz(span.plain), span.plain.w, frame.background.a == 255);

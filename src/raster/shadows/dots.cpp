@@ -89,7 +89,9 @@ void add_dots(const LatticePacket& packet, std::size_t k, const glm::vec3& shift
   const int w = size.z > std::max(size.x, size.y) ? 2 : static_cast<int>(size.y > size.x);
   const int u = (w + 1) % 3;
   const int v = (w + 2) % 3;
-  const auto& [a, b, c] = packet.corners;
+  const auto& a = packet.corners[0];
+  const auto& b = packet.corners[1];
+  const auto& c = packet.corners[2];
   const auto span_of = [&](int axis) {
     return glm::ivec2(next_whole(std::min(a[axis][k], std::min(b[axis][k], c[axis][k]))),
                       next_whole(std::max(a[axis][k], std::max(b[axis][k], c[axis][k]))));
