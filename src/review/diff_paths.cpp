@@ -96,8 +96,9 @@ Finding compare_pair(const Pair& pair, const PairOptions& options, const DiffReq
 
 /// A golden that cannot be read is replaced like any other, but a fault in the comparing stands.
 bool should_update(const Pair& pair, const Finding& finding) {
-  if (!finding.failed() || pair.kind != PairKind::images || pair.files[kActual].empty())
+  if (!finding.failed() || pair.kind != PairKind::images || pair.files[kActual].empty()) {
     return false;
+  }
   return finding.verdict != Verdict::error ||
          (!pair.files[kGolden].empty() && is_bad_image(pair.files[kGolden]));
 }
@@ -136,8 +137,9 @@ void point_out_renames(const std::vector<Pair>& pairs, std::vector<Finding>& fin
     return std::hash<std::string_view>()(as_text(read_file(file, kMaxImageFileBytes)));
   };
   std::multimap<std::size_t, std::size_t> goldens;
-  for (const std::size_t index : alone[kGolden])
+  for (const std::size_t index : alone[kGolden]) {
     goldens.emplace(hash_of(pairs[index].files[kGolden]), index);
+  }
   for (const std::size_t index : alone[kActual]) {
     const auto found = goldens.find(hash_of(pairs[index].files[kActual]));
     if (found == goldens.end()) continue;

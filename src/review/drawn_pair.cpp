@@ -22,8 +22,9 @@ struct Input {
 Input read_side(const Pair& pair, std::size_t side, const PairOptions& options,
                 const DiffRequest& request, const RunOptions& run) {
   Job job{pair.files[side], pair.name, options.view};
-  if (pair.is_in_folders)
+  if (pair.is_in_folders) {
     job.options.allow.push_back(side == kGolden ? request.golden : request.actual);
+  }
   Scene scene = read_input(job, run);
   return {std::move(job), std::move(scene)};
 }
@@ -81,8 +82,9 @@ void compare_view(const Sides<Input>& inputs, const std::string& view, const Run
       }
     }
     const std::string label = common == 1 ? view : fmt::format("{}frame {}", prefix, frame);
-    if (!judge.compare(painters[kGolden].image(), painters[kActual].image(), label))
+    if (!judge.compare(painters[kGolden].image(), painters[kActual].image(), label)) {
       differing.push_back(frame);
+    }
   }
   if (differing.empty() || (common == 1 && view.empty())) return;
   judge.add_change(common == 1 ? view + " differs" : prefix + differing_frames(differing));

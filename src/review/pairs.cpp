@@ -61,8 +61,9 @@ Pair pair_of_files(const DiffRequest& request) {
   }
   if (request.update && is_absent(request.golden)) pair.files[kGolden].clear();
   if (pair.files[kActual].empty()) pair.name = request.golden.string();
-  if (pair.files[kGolden].empty() && pair.files[kActual].empty())
+  if (pair.files[kGolden].empty() && pair.files[kActual].empty()) {
     fail("there is nothing to compare");
+  }
 
   const auto kind_of = [](const fs::path& file) {
     return kind_by_name(file).value_or(PairKind::images);

@@ -180,8 +180,9 @@ class DrawsWriter {
         const glm::dvec3 at(point.point.position, point.point.depth);
         const Occluders::Occlusion occlusion = occluders.occlusion(at, at, index);
         if (occlusion.hidden.is_whole()) return;
-        if (occlusion.veiled.is_whole())
+        if (occlusion.veiled.is_whole()) {
           point.point.color = occluders.dimmed(point.point.color, at);
+        }
         (occlusion.veiled.is_whole() ? veiled : bare).points.push_back(point);
       });
     }

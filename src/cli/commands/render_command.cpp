@@ -26,8 +26,9 @@ RenderResult render_all(const RenderArguments& arguments) {
 }
 
 ExitStatus run_render(const RenderArguments& arguments) {
-  if (arguments.request.output == "-" && output_is_terminal())
+  if (arguments.request.output == "-" && output_is_terminal()) {
     fail("will not write a PNG to a terminal");
+  }
   if (!arguments.watch) {
     return render_all(arguments).errors.empty() ? ExitStatus::success : ExitStatus::error;
   }

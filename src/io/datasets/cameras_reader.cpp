@@ -93,8 +93,9 @@ void refuse_other_lenses(const Lens& lens) {
     const std::optional<Json> member = lens.find(Lens::kKeys[place]);
     if (!member) continue;
     if (place < Lens::kFirstDistortion) {
-      if (member->boolean())
+      if (member->boolean()) {
         member->fail("this lens cannot be drawn; only a pinhole or ORTHOPHOTO camera can");
+      }
     } else if (member->is(Type::array)) {
       for (const Json value : *member) refuse_distortion(value);
     } else {

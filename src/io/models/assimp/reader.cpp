@@ -91,8 +91,9 @@ class SceneReader {
   /// The formats agree neither on a light's strength nor on a camera's axes and angle.
   void name_fixtures() {
     std::string list = scene_.lights > 0 ? counted(scene_.lights, "light") : "";
-    if (scene_.cameras > 0)
+    if (scene_.cameras > 0) {
       list += (list.empty() ? "" : " and ") + counted(scene_.cameras, "camera");
+    }
     if (!list.empty()) references_.note(fmt::format("drawn without its own {}", list));
   }
 
