@@ -21,7 +21,6 @@ class CanvasRenderer {
  private:
   /// Returns whether there was room for all.
   bool gather_pieces(const DrawList& list, std::size_t room);
-  bool paint_band(int band, Rgba8 background, Image& image) const;
 
   Simd simd_;
   std::deque<PieceBin> bins_;  ///< One for each run of draws, in order.

@@ -1,8 +1,11 @@
 #include "canvas/tile_painter.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <array>
+#include <cstring>
+#include <functional>
 #include <memory>
+#include <vector>
 
 #include "simd/kernels.hpp"
 #undef HWY_TARGET_INCLUDE
@@ -10,187 +13,172 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "canvas/coverage-inl.h"
+#include "canvas/tile_colors-inl.h"
+#include "canvas/tile_lists-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace pinhole::HWY_NAMESPACE {
 namespace {
 
-/// One colour in a vector: red, green, blue and alpha from 0 to 255, premultiplied.
-using Channels4 = hn::Full128<float>;
-using Paint = hn::Vec<Channels4>;
-
-HWY_INLINE Paint opaque_paint(Rgba8 color) {
-  const hn::Full32<std::uint32_t> word;
-  const auto opaque = Set(word, std::bit_cast<std::uint32_t>(color) | 0xFF000000);
-  const auto levels = BitCast(hn::Full32<std::uint8_t>(), opaque);
-  return ConvertTo(Channels4(), PromoteTo(hn::Full128<std::int32_t>(), levels));
-}
-
 class TilePainter {
  public:
+  explicit TilePainter(Rgba8 background) : colors_(background) {}
+
   bool inked() const { return inked_; }
 
-  void paint(std::span<const Piece*> pieces, int left, int top, Rgba8 background) {
-    left_ = left;
-    top_ = top;
-    const Channels4 d;
-    const Paint ground = opaque_paint(background) * Set(d, static_cast<float>(background.a) / 255);
-    Store(ground, d, colors_[0]);
-    const auto grounds = LoadDup128(kFloats, colors_[0]);
-    for (std::size_t at = 0; at < kTilePixels; at += kLanes / 4) {
-      Store(grounds, kFloats, colors_[at]);
+  void paint(std::span<const Piece*> pieces, int left, int top) {
+    find_layers(pieces);
+    crossings_.start(pieces, left, top);
+    const Piece* const* piece = pieces.data();
+    for (const Layer& layer : layers_) {
+      if (layer.pieces == 1) {
+        paint_lone_piece((*piece)->color);
+      } else if (layer.is_one_color) {
+        paint_plain_layer(layer.pieces, (*piece)->color);
+      } else {
+        paint_mixed_layer({piece, layer.pieces});
+      }
+      piece += layer.pieces;
     }
-    is_opaque_ = background.a == 255;
+  }
 
+  /// It may also write the background to the pixels on the tile's right. Rows below the image stay
+  /// painted, which does no harm since no band follows theirs.
+  HWY_NOINLINE void take_tile(int left, int top, int rows, Image& image) {
+    const int room = image.width() - left;
+    std::array<Rgba8, kTileStride> spare;
+    for (int row = 0; row < rows; ++row) {
+      Rgba8* const pixels = &image.at(left, top + row);
+      colors_.take_row(row, room >= kTileStride ? pixels : spare.data());
+      if (room < kTileStride) std::copy_n(spare.begin(), room, pixels);
+    }
+  }
+
+ private:
+  struct Layer {
+    std::uint32_t pieces;
+    bool is_one_color;
+  };
+
+  /// Puts the pieces of a layer of several colours in order, from the latest back.
+  void find_layers(std::span<const Piece*> pieces) {
+    layers_.clear();
     for (auto first = pieces.begin(); first != pieces.end();) {
       auto last = first + 1;
       bool is_one_color = true;
       for (; last != pieces.end() && (*last)->layer == (*first)->layer; ++last) {
         is_one_color &= (*last)->color == (*first)->color;
       }
-      ++layer_;
-      if (is_one_color) {
-        paint_plain_layer({first, last});
-      } else {
-        paint_mixed_layer({first, last});
-      }
+      if (!is_one_color) std::ranges::sort(first, last, std::greater(), &Piece::sequence);
+      Layer& layer = layers_.emplace_back();
+      layer.pieces = last - first;
+      layer.is_one_color = is_one_color;
       first = last;
     }
   }
 
-  /// Divides by alpha, as images hold straight alpha, and rounds to nearest.
-  void store_row(int row, std::span<Rgba8> pixels) const {
-    const Mask is_alpha = (counting_from(0) & ints(3)) == ints(3);
-    std::uint8_t levels[4 * kTileStride];
-    for (std::size_t at = 0; at < sizeof levels; at += kLanes) {
-      Floats paint = load(colors_[row * kTileStride + at / 4]);
-      if (!is_opaque_) {
-        const Floats alpha = hn::Broadcast<3>(paint);
-        const Floats straight = select(is_alpha, paint, paint * floats(255) / alpha);
-        paint = hn::IfThenZeroElse(alpha <= floats(0.5F), straight);
-      }
-      const auto rounded = hn::BitCast(kWords, round_to_ints(paint) & ints(255));
-      StoreU(U8FromU32(rounded), hn::Rebind<std::uint8_t, decltype(kWords)>(), levels + at);
+  /// Counting and blending are loops of their own, as a processor overlaps short ones better.
+  HWY_INLINE void blend(std::span<const Group> groups, Rgba8 color) {
+    const Floats paint = opaque_paint(color);
+    const Floats opacity_per_sample = floats(static_cast<float>(color.a) / (255 * kSamples));
+    Counts covered = Zero(kCounts);
+    for (std::size_t k = 0; k < groups.size(); ++k) {
+      const Counts counts = SumOfLanes(kCounts, counts_[k]);
+      colors_.blend(groups[k].pixel(), counts, paint, opacity_per_sample);
+      covered = covered | counts;
     }
-    std::memcpy(pixels.data(), levels, pixels.size_bytes());
+    inked_ = inked_ || (color.a > 0 && GetLane(covered) != 0);
   }
 
- private:
-  using Pixels = std::span<std::uint16_t>;
-
-  /// Adds pixels to those that the layer has touched, each once.
-  HWY_INLINE Pixels note_touched(Pixels pixels, Pixels touched) {
-    std::size_t count = touched.size();
-    for (const std::uint16_t pixel : pixels) {
-      touched_[count] = pixel;
-      count += last_layer_[pixel] == layer_ ? 0 : 1;
-      last_layer_[pixel] = layer_;
-    }
-    return {touched_.data(), count};
+  HWY_INLINE void paint_lone_piece(Rgba8 color) {
+    const std::span<const Group> groups = crossings_.next();
+    Counts* counts = counts_;
+    for (const Group group : groups) *counts++ = count_between(crossings_, group);
+    blend(groups, color);
   }
 
-  /// Calls `visit(pixel, weight · covered samples)`. Returns whether any of those is above zero.
-  template <class Visit>
-  HWY_INLINE bool for_each_count(Pixels pixels, float weight, const Visit& visit) {
-    const Channels4 d;
-    auto any = Zero(d);
-    // The unused end of a row is never covered, so it can fill up the last four.
-    std::fill_n(pixels.data() + pixels.size(), 3, kTileWidth);
-    for (std::size_t at = 0; at < pixels.size(); at += 4) {
-      const std::uint16_t* const four = pixels.data() + at;
-      const auto counts = ConvertTo(d, coverage_.count_samples(four)) * Set(d, weight);
-      any = Or(any, counts);
-      visit(four[0], hn::Broadcast<0>(counts));
-      visit(four[1], hn::Broadcast<1>(counts));
-      visit(four[2], hn::Broadcast<2>(counts));
-      visit(four[3], hn::Broadcast<3>(counts));
-    }
-    return !AllTrue(d, any == Zero(d));
-  }
+  HWY_NOINLINE void add_to_union(std::span<const Group> groups) { union_.add(crossings_, groups); }
 
-  HWY_INLINE void paint_plain_layer(std::span<const Piece*> pieces) {
-    Pixels touched;
-    for (const Piece* piece : pieces) {
-      const Pixels pixels = coverage_.add(*piece, left_, top_);
-      touched = pieces.size() == 1 ? pixels : note_touched(pixels, touched);
-    }
-    if (touched.empty()) return;
-    const Channels4 d;
-    const Rgba8 color = pieces.front()->color;
-    const Paint paint = opaque_paint(color);
-    const float opacity_per_sample = static_cast<float>(color.a) / (255 * kSamples);
-    inked_ |=
-        for_each_count(touched, opacity_per_sample, [&](std::size_t pixel, Paint share) HWY_ATTR {
-          const Paint under = Load(d, colors_[pixel]);
-          Store(under + (paint - under) * share, d, colors_[pixel]);
-          coverage_.clear(pixel);
-        });
+  HWY_NOINLINE void paint_plain_layer(std::size_t pieces, Rgba8 color) {
+    for (std::size_t k = 0; k < pieces; ++k) add_to_union(crossings_.next());
+    std::array<Group, kMostGroups> groups;
+    std::size_t count = 0;
+    union_.drain([&](std::size_t pixel) HWY_ATTR {
+      groups[count] = {static_cast<std::uint32_t>(pixel)};
+      counts_[count++] = union_.count(pixel);
+    });
+    blend({groups.data(), count}, color);
   }
 
   /// Each sample takes the colour of the latest piece over it. Going from the latest back, those
   /// are the samples that a piece adds to the union.
-  void paint_mixed_layer(std::span<const Piece*> pieces) {
-    std::ranges::sort(pieces, std::greater(), &Piece::sequence);
-    const Channels4 d;
-    Pixels touched;
+  HWY_NOINLINE void paint_mixed_layer(std::span<const Piece* const> pieces) {
     for (const Piece* piece : pieces) {
-      const Pixels pixels = coverage_.add(*piece, left_, top_);
-      touched = note_touched(pixels, touched);
-      const Paint paint = opaque_paint(piece->color) * Set(d, piece->color.a);
-      for_each_count(pixels, 1, [&](std::size_t pixel, Paint samples) HWY_ATTR {
-        const Paint added = paint * (samples - Set(d, counted_[pixel]));
-        // Integer sums do not depend on the order of the pieces that share a sequence number.
-        Store(Load(Sums(), sums_[pixel]) + ConvertTo(Sums(), added), Sums(), sums_[pixel]);
-        counted_[pixel] = GetLane(samples);
-      });
+      const std::span<const Group> groups = crossings_.next();
+      add_to_union(groups);
+      const Floats paint = opaque_paint(piece->color) * floats(piece->color.a);
+      for (const Group group : groups) {
+        const std::size_t pixel = group.pixel();
+        const Counts counts = SumOfLanes(kCounts, union_.count(pixel));
+        const Counts added = counts - Set(kCounts, exchange_counted(pixel, GetLane(counts)));
+        for (int k = 0; k < kGroup; k += kPixelsAtOnce) {
+          // Integer sums do not depend on the order of the pieces that share a sequence number.
+          std::int32_t* const sums = &sums_[4 * (pixel + k)];
+          store(load(sums) + ConvertTo(kInts, paint * spread(added, k)), sums);
+        }
+      }
     }
-    for (const std::size_t pixel : touched) {
-      const Paint over = ConvertTo(d, Load(Sums(), sums_[pixel])) / Set(d, 255 * kSamples);
-      const Paint shows_through = Set(d, 1) - hn::Broadcast<3>(over) / Set(d, 255);
-      Store(over + Load(d, colors_[pixel]) * shows_through, d, colors_[pixel]);
-      inked_ |= sums_[pixel][3] > 0;
-      Store(Zero(Sums()), Sums(), sums_[pixel]);
-      counted_[pixel] = 0;
-      coverage_.clear(pixel);
-    }
+    union_.drain([&](std::size_t pixel) HWY_ATTR {
+      for (int k = 0; k < kGroup; k += kPixelsAtOnce) {
+        std::int32_t* const sums = &sums_[4 * (pixel + k)];
+        const Floats over = to_floats(load(sums)) / floats(255 * kSamples);
+        const Floats shows_through = floats(1) - hn::Broadcast<3>(over) / floats(255);
+        store(over + load(colors_.at(pixel + k)) * shows_through, colors_.at(pixel + k));
+        inked_ |= any(load(sums) > ints(0));
+        store(ints(0), sums);
+      }
+      exchange_counted(pixel, 0);
+    });
   }
 
-  using Sums = hn::Full128<std::int32_t>;
+  /// Of a group, packed as in Counts.
+  std::uint64_t exchange_counted(std::size_t pixel, std::uint64_t counts) {
+    std::uint64_t before = 0;
+    std::memcpy(&before, &counted_[pixel], sizeof before);
+    std::memcpy(&counted_[pixel], &counts, sizeof counts);
+    return before;
+  }
 
-  TileCoverage coverage_;
-  alignas(64) float colors_[kTilePixels][4];
-  alignas(64) std::int32_t sums_[kTilePixels][4] = {};
+  Crossings crossings_;
+  TileColors colors_;
+  Union union_;
+  Counts counts_[kMostGroups];
+  alignas(64) std::array<std::int32_t, 4 * (kTilePixels + kGroup)> sums_{};
+  std::array<std::uint16_t, kTilePixels + kGroup> counted_{};
+  std::vector<Layer> layers_;
   bool inked_ = false;
-  std::array<float, kTilePixels> counted_{};
-  std::array<std::uint16_t, kTilePixels> touched_;
-  std::array<std::size_t, kTilePixels> last_layer_{};
-  std::size_t layer_ = 0;  ///< Counts the layers of every tile so far.
-  bool is_opaque_ = true;
-  int left_ = 0;
-  int top_ = 0;
 };
 
-bool paint_band(const Band& band, Image& image) {
-  const int top = band.index * kTileHeight;
-  const int rows = std::min(kTileHeight, image.height() - top);
-  const Rgba8 background = band.background.a == 0 ? Rgba8{0, 0, 0, 0} : band.background;
-  std::ranges::fill(
-      image.pixels().subspan(std::size_t{1} * top * image.width(), rows * image.width()),
-      background);
-  if (band.pieces.empty()) return false;
-
-  const auto painter = std::make_unique<TilePainter>();
-  for (int left = 0, tile = 0; left < image.width(); left += kTileWidth, ++tile) {
-    const std::size_t count = band.starts[tile + 1] - band.starts[tile];
-    if (count == 0) continue;
-    painter->paint(band.pieces.subspan(band.starts[tile], count), left, top, background);
-    const int width = std::min(kTileWidth, image.width() - left);
-    for (int row = 0; row < rows; ++row) {
-      painter->store_row(row, image.row(top + row).subspan(left, width));
+void paint_bands(Painting& painting) {
+  Image& image = painting.image;
+  const Rgba8 background = painting.background.a == 0 ? Rgba8{0, 0, 0, 0} : painting.background;
+  TileLists lists;
+  std::unique_ptr<TilePainter> painter;
+  for (int band = 0; (band = painting.next_band++) < band_count(image.size());) {
+    const int top = band * kTileHeight;
+    const int rows = std::min(kTileHeight, image.height() - top);
+    lists.sort(painting.bins, band, image.width());
+    std::ranges::fill(
+        image.pixels().subspan(std::size_t{1} * top * image.width(), rows * image.width()),
+        background);
+    for (int left = 0, tile = 0; left < image.width(); left += kTileWidth, ++tile) {
+      if (lists.in_tile(tile).empty()) continue;
+      if (!painter) painter = std::make_unique<TilePainter>(background);
+      painter->paint(lists.in_tile(tile), left, top);
+      painter->take_tile(left, top, rows, image);
     }
   }
-  return painter->inked();
+  if (painter && painter->inked()) painting.inked = true;
 }
 
 }  // namespace
@@ -200,8 +188,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace pinhole {
 
-bool paint_tiles(const Band& band, Simd simd, Image& image) {
-  return PINHOLE_KERNEL(simd, paint_band)(band, image);
+void paint_tiles(Painting& painting, Simd simd) {
+  PINHOLE_KERNEL(simd, paint_bands)(painting);
 }
 
 }  // namespace pinhole

@@ -1,21 +1,23 @@
 #pragma once
 
-#include <span>
+#include <atomic>
+#include <deque>
 
 #include "canvas/piece_bin.hpp"
 #include "pinhole/simd.hpp"
 
 namespace pinhole {
 
-/// A row of tiles, with the pieces of each in the order of their layers.
-struct Band {
-  int index;
-  std::span<const std::size_t> starts;  ///< Of each tile in `pieces`, and then their end.
-  std::span<const Piece*> pieces;
+/// What the threads that paint an image share.
+struct Painting {
+  const std::deque<PieceBin>& bins;  ///< In the order of their layers.
   Rgba8 background;
+  Image& image;
+  std::atomic<int> next_band = 0;
+  std::atomic<bool> inked = false;
 };
 
-/// Sets every pixel of the band. Returns whether anything was inked.
-bool paint_tiles(const Band& band, Simd simd, Image& image);
+/// Takes bands and sets all their pixels, until none is left.
+void paint_tiles(Painting& painting, Simd simd);
 
 }  // namespace pinhole

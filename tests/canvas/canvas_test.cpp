@@ -92,6 +92,21 @@ TEST_CASE("canvas: every instruction set and thread count gives the same pixels"
   }
 }
 
+TEST_CASE("canvas: a line by itself covers what it covers in a union, however far it reaches") {
+  constexpr Size kSize{100, 70};
+  Random random(11);
+  for (int round = 0; round < 300; ++round) {
+    CAPTURE(round);
+    const glm::dvec2 middle{random.real(0, kSize.width), random.real(0, kSize.height)};
+    const auto any_step = [&] { return random.real(-1, 1) * (1 << random.integer(0, 13)); };
+    const glm::dvec2 step{any_step(), any_step()};
+    const Path line{{middle - step, middle + step}};
+    const Stroke stroke{.color = {0.9F, 0.1F, 0.3F, 0.7F}, .width = random.real(0.5, 40)};
+    const Image alone = paint(kSize, {line}, stroke);
+    CHECK(alone == paint(kSize, {line, line}, stroke));
+  }
+}
+
 TEST_CASE("canvas: an object's overlaps paint once, and two objects' twice") {
   const Path level{{{0, 8}, {16, 8}}};
   const Path upright{{{8, 0}, {8, 16}}};
