@@ -5,10 +5,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
+#include <cstdio>
 #include <functional>
 #include <numbers>
 
+#include "against_cairo.hpp"
 #include "base/parallel.hpp"
 #include "canvas/canvas_renderer.hpp"
 #include "stopwatch.hpp"
@@ -52,10 +53,7 @@ DrawList draw_list(std::span<const Line> lines, std::size_t lines_per_object) {
 
 void draw_with_cairo(cairo_surface_t* surface, std::span<const Line> lines,
                      std::size_t lines_per_stroke, cairo_antialias_t antialias) {
-  cairo_t* const context = cairo_create(surface);
-  cairo_set_source_rgb(context, 1, 1, 1);
-  cairo_paint(context);
-  cairo_set_source_rgb(context, 0, 0, 0);
+  cairo_t* const context = bench::blank_context(surface);
   cairo_set_antialias(context, antialias);
   cairo_set_line_width(context, kWidth);
   for (std::size_t k = 0; k < lines.size(); ++k) {
@@ -109,14 +107,7 @@ bool compare(std::span<const Line> lines, double longest, cairo_surface_t* surfa
   return is_same;
 }
 
-}  // namespace
-}  // namespace pinhole
-
-int main(int argc, char** argv) try {
-  using namespace pinhole;
-  const std::uint64_t seed = argc > 1 ? std::strtoull(argv[1], nullptr, 10) : 1;
-  cairo_surface_t* const surface =
-      cairo_image_surface_create(CAIRO_FORMAT_RGB24, kSize.width, kSize.height);
+bool print_table(std::uint64_t seed, cairo_surface_t* surface) {
   std::puts(
       "| lines | length | as | Cairo, ms | Cairo at its best | pinhole, ms | ratio | on one thread "
       "| mean difference |\n"
@@ -125,10 +116,12 @@ int main(int argc, char** argv) try {
   for (const auto& [count, longest] : {std::pair{10'000, 60}, {10'000, 400}, {100'000, 60}}) {
     is_same &= compare(random_lines(count, longest, seed), longest, surface);
   }
-  cairo_surface_destroy(surface);
-  if (!is_same) std::fputs("The pictures differ.\n", stderr);
-  return is_same ? EXIT_SUCCESS : EXIT_FAILURE;
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return EXIT_FAILURE;
+  return is_same;
+}
+
+}  // namespace
+}  // namespace pinhole
+
+int main(int argc, char** argv) {
+  return pinhole::bench::run_against_cairo(argc, argv, pinhole::kSize, pinhole::print_table);
 }

@@ -5,9 +5,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
+#include <cstdio>
 #include <functional>
 
+#include "against_cairo.hpp"
 #include "base/parallel.hpp"
 #include "render/frame_renderer.hpp"
 #include "stopwatch.hpp"
@@ -34,10 +35,7 @@ DrawList random_labels(bool as_coordinates, double size, std::uint64_t seed) {
 
 /// Cairo keeps its glyphs from run to run. It does not kern.
 void draw_with_cairo(cairo_surface_t* surface, const DrawList& list) {
-  cairo_t* const context = cairo_create(surface);
-  cairo_set_source_rgb(context, 1, 1, 1);
-  cairo_paint(context);
-  cairo_set_source_rgb(context, 0, 0, 0);
+  cairo_t* const context = bench::blank_context(surface);
   cairo_font_options_t* const options = cairo_font_options_create();
   cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
   cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE);
@@ -87,14 +85,7 @@ bool compare(const DrawList& list, cairo_surface_t* surface) {
   return std::abs(ink - 1) < 0.03;
 }
 
-}  // namespace
-}  // namespace pinhole
-
-int main(int argc, char** argv) try {
-  using namespace pinhole;
-  const std::uint64_t seed = argc > 1 ? std::strtoull(argv[1], nullptr, 10) : 1;
-  cairo_surface_t* const surface =
-      cairo_image_surface_create(CAIRO_FORMAT_RGB24, kSize.width, kSize.height);
+bool print_table(std::uint64_t seed, cairo_surface_t* surface) {
   std::puts(
       "| 10,000 labels like | size | Cairo, ms | pinhole, ms | ratio | on one thread "
       "| ink, ours over Cairo's |\n"
@@ -103,10 +94,12 @@ int main(int argc, char** argv) try {
   for (const auto& [as_coordinates, size] : {std::pair{false, 16}, {true, 12}, {false, 32}}) {
     is_same &= compare(random_labels(as_coordinates, size, seed), surface);
   }
-  cairo_surface_destroy(surface);
-  if (!is_same) std::fputs("The pictures differ.\n", stderr);
-  return is_same ? EXIT_SUCCESS : EXIT_FAILURE;
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return EXIT_FAILURE;
+  return is_same;
+}
+
+}  // namespace
+}  // namespace pinhole
+
+int main(int argc, char** argv) {
+  return pinhole::bench::run_against_cairo(argc, argv, pinhole::kSize, pinhole::print_table);
 }
