@@ -28,24 +28,24 @@ class CodeTable {
   bool is_valid() const { return is_valid_; }
 
   /// The code that starts at the highest bit.
-  Code at(std::uint64_t bits) const {
-    const Code code = quick_[bits >> (64 - kQuickBits)];
-    if (code.length != 0) [[likely]] {
-      return code;
+  const Code& at(std::uint64_t bits) const {
+    const Code* code = &quick_[bits >> (64 - kQuickBits)];
+    if (code->length == 0) [[unlikely]] {
+      code = &long_code_at(bits);
     }
-    return long_code_at(bits);
+    return *code;
   }
 
  private:
   static constexpr int kQuickBits = 10;
 
-  [[gnu::pure]] Code long_code_at(std::uint64_t bits) const;
+  [[gnu::pure]] const Code& long_code_at(std::uint64_t bits) const;
 
   std::array<Code, 1 << kQuickBits> quick_{};
-  // By length: the first code that is longer, and what to add to a code to find its symbol.
+  // By length: the first code that is longer, and what to add to a code to find it in `codes_`.
   std::array<std::uint32_t, 17> end_{};
   std::array<std::size_t, 17> first_index_{};
-  std::span<const std::uint8_t> symbols_;
+  std::array<Code, 257> codes_{};  ///< In order, and then none.
   bool is_valid_ = false;
 };
 
@@ -57,7 +57,7 @@ class BitReader {
   std::uint64_t peek() const { return bits_; }
   /// Passes over the code, and returns its word.
   std::int16_t take(Code code) {
-    const auto taken = bits_ >> (64 - code.length);
+    const auto taken = bits_ >> (-code.length & 63);
     skip(code.length);
     return static_cast<std::int16_t>(taken ^ code.to_word);
   }

@@ -45,17 +45,18 @@ class SequentialReader {
   static std::int16_t* read_block(BitReader& in, const Tables& tables, int& dc, std::int16_t* out) {
     if (!read_dc(in, tables.dc, dc)) return nullptr;
     *out++ = static_cast<std::int16_t>(dc);
-    int place = 1;
-    while (place < kBlockCoefficients) {
-      // The look-up comes first, so that it need not wait for the refill.
-      const Code code = tables.ac.at(in.peek());
-      if (code.length == 0) return nullptr;
+    for (int place = 1;;) {
       in.refill();
-      *out++ = in.take(code);
-      if (code.symbol == kEndOfBlock) return out;
-      place += (code.symbol >> 4) + 1;
+#pragma GCC unroll 2
+      for (int codes = 0; codes < 2; ++codes) {
+        const Code code = tables.ac.at(in.peek());
+        if (code.length == 0) return nullptr;
+        *out++ = in.take(code);
+        if (code.symbol == kEndOfBlock) return out;
+        place += (code.symbol >> 4) + 1;
+        if (place >= kBlockCoefficients) return place == kBlockCoefficients ? out : nullptr;
+      }
     }
-    return place == kBlockCoefficients ? out : nullptr;
   }
 
   const JpegLayout& layout_;

@@ -102,7 +102,10 @@ inline bool add_next_bit(BitReader& in, const JpegScan& scan, const CodeTable& t
       carry.ended_blocks = read_ended_blocks(in, run);
       break;
     }
-    for (int k = 0; k < run; ++k) zeros &= zeros - 1;
+    // Most runs are short, and their lengths cannot be foreseen, so the first zeros take no branch.
+    constexpr int kShortRun = 3;
+    for (int k = 0; k < kShortRun; ++k) zeros &= zeros - (k < run ? 1 : 0);
+    for (int k = kShortRun; k < run; ++k) zeros &= zeros - 1;
     if (zeros == 0) return false;
     const int reached = std::countr_zero(zeros);
     zeros &= zeros - 1;
