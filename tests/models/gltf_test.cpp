@@ -8,6 +8,11 @@
 namespace pinhole::test {
 namespace {
 
+TEST_CASE("glTF: a note tells of scenes that are not drawn") {
+  CHECK(Gltf().load().notes.empty());
+  CHECK(notes(Gltf().set("/scenes/1", "{}").load(), "of its 2 scenes"));
+}
+
 TEST_CASE("glTF: nodes compose, instances share a mesh, and other scenes stay out") {
   const Model model =
       Gltf()

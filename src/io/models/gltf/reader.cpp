@@ -93,6 +93,10 @@ class GltfReader {
   std::vector<std::size_t> shown_nodes() const {
     const GltfList& scenes = document_.scenes;
     std::vector<bool> is_root(rig_.nodes.size());
+    if (scenes.size() > 1) {
+      references_.note(
+          fmt::format("of its {} scenes, only the default one is drawn", scenes.size()));
+    }
     if (scenes.size() > 0) {
       for (const Json root :
            scenes[scenes.index(document_.root, "scene").value_or(0)].list("nodes")) {
