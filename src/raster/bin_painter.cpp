@@ -4,7 +4,6 @@
 #include <bit>
 #include <limits>
 #include <numeric>
-#include <tuple>
 
 #include "raster/cover/draw_tile.hpp"
 
@@ -17,7 +16,7 @@ constexpr int kLeastTileSide = 16;
 
 /// Opaque runs only need to be roughly near to far, and among equals late to early, so they are
 /// dealt into slices of depth. Translucent ones save more the better they are sorted.
-void sort_runs(std::span<const Run> runs, Buffer<Run>& sorted) {
+void sort_runs(const Frame& frame, std::span<const Run> runs, Buffer<Run>& sorted) {
   constexpr std::size_t kMostSlices = 512;
   const std::size_t slices = std::min(runs.size(), kMostSlices);
   float nearest = kNoDepth;
@@ -40,8 +39,12 @@ void sort_runs(std::span<const Run> runs, Buffer<Run>& sorted) {
   std::inclusive_scan(ends.begin(), ends.begin() + slices + 1, ends.begin());
   sorted.resize(runs.size());
   for (const Run& run : runs) sorted[--ends[slice_of(run)]] = run;
-  std::sort(sorted.begin() + ends[slices], sorted.end(), [](const Run& a, const Run& b) {
-    return std::tie(a.nearest_depth, a.draw, a.first) > std::tie(b.nearest_depth, b.draw, b.first);
+  const auto rank_in_ties = [&](const Run& run) {
+    return (std::int64_t{run.draw} << 32 | run.first) ^ frame.states[run.draw].order_flip;
+  };
+  std::sort(sorted.begin() + ends[slices], sorted.end(), [&](const Run& a, const Run& b) {
+    return a.nearest_depth != b.nearest_depth ? a.nearest_depth > b.nearest_depth
+                                              : rank_in_ties(a) > rank_in_ties(b);
   });
 }
 
@@ -70,7 +73,7 @@ struct BinPainter::Job {
 
 bool BinPainter::paint(Simd simd, const Frame& frame, std::span<const Bins* const> shares, int bin,
                        const PixelRect& rect, const RenderTarget& target) {
-  collect(shares, bin);
+  collect(frame, shares, bin);
   if (!runs_.empty() && rect.height() < shares.front()->grid().rect(bin).height()) {
     std::erase_if(runs_, [&](const Run& run) { return (run.rect & rect).empty(); });
   }
@@ -79,7 +82,7 @@ bool BinPainter::paint(Simd simd, const Frame& frame, std::span<const Bins* cons
   return anything_visible_;
 }
 
-void BinPainter::collect(std::span<const Bins* const> shares, int bin) {
+void BinPainter::collect(const Frame& frame, std::span<const Bins* const> shares, int bin) {
   unsorted_.clear();
   opaque_marks_.clear();
   translucent_marks_.clear();
@@ -90,7 +93,7 @@ void BinPainter::collect(std::span<const Bins* const> shares, int bin) {
     translucent_marks_.insert(translucent_marks_.end(), share.translucent_marks.begin(),
                               share.translucent_marks.end());
   }
-  sort_runs(unsorted_, runs_);
+  sort_runs(frame, unsorted_, runs_);
   std::ranges::sort(translucent_marks_, std::greater{}, &Mark::sequence);
 }
 

@@ -22,7 +22,7 @@ class BinPainter {
  private:
   struct Job;
 
-  void collect(std::span<const Bins* const> shares, int bin);
+  void collect(const Frame& frame, std::span<const Bins* const> shares, int bin);
   void paint_area(const Job& job, const PixelRect& rect, std::span<const Run> runs);
   void paint_halves(const Job& job, const PixelRect& rect, std::span<const Run> runs);
 

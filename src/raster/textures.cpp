@@ -10,8 +10,9 @@
 namespace pinhole {
 namespace {
 
-/// So many texels are made whole without a second thought, and decoded at once.
+/// So many texels are made whole without a second thought.
 constexpr std::size_t kPlentyOfTexels = std::size_t{48} << 20;
+constexpr std::size_t kPassingTexels = std::size_t{32} << 20;
 /// Beyond that, a level is made ahead only if it has at most this many for each pixel of the frame.
 constexpr std::size_t kTexelsPerPixel = 16;
 
@@ -67,7 +68,7 @@ void prepare_textures(const DrawList& list, const std::function<void()>& other_w
 
   // An image that is not kept still passes through memory whole, so only a few do at a time.
   for (std::size_t first = 0, end = 0; first < uses.size(); first = end) {
-    for (std::size_t passing = 0; end < uses.size() && passing < kPlentyOfTexels; ++end) {
+    for (std::size_t passing = 0; end < uses.size() && passing < kPassingTexels; ++end) {
       const std::size_t texels = uses[end].first->levels().front().area();
       if (texels > most) passing += texels;
     }

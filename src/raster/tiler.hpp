@@ -34,7 +34,6 @@ class Tiler {
  private:
   struct Memory;
 
-  void free_idle_marks();
   bool paint_band(const RenderTarget& target, const PixelRect& band, const PixelRect& area);
 
   Simd simd_;

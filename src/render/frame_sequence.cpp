@@ -30,7 +30,7 @@ std::size_t frames_in_flight(Size size, PassChoice passes) {
 
 /// As many as keep their strokes within bounds, if each frame's take `mark_bytes`.
 std::size_t frames_with_room_for(std::size_t mark_bytes) {
-  constexpr std::size_t kMostMarkBytes = 192 << 20;
+  constexpr std::size_t kMostMarkBytes = 160 << 20;
   return std::max<std::size_t>(kMostMarkBytes / (mark_bytes + 1), 1);
 }
 

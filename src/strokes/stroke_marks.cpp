@@ -11,7 +11,7 @@
 namespace pinhole {
 namespace {
 
-constexpr std::size_t kPathsPerTask = 4096;
+constexpr std::size_t kPathsPerTask = 1024;
 
 std::size_t segment_numbers(const Mesh& mesh, const Stroke& stroke) {
   return edge_numbers(mesh, stroke) + mesh.data().lines.indices.size();

@@ -142,6 +142,7 @@ double point_size(const Excerpt& excerpt, const Scene& scene) {
   constexpr double kSmallest = 2;
   Box bounds;
   for (const glm::dvec3& point : excerpt.points) bounds.add(point);
+  if (largest(bounds.extent()) == 0) return kDotSize;
   const double side = std::min(scene.size.width, scene.size.height);
   const double size =
       2 * spacing_of(excerpt) * side * scene.camera.zoom.plain() / largest(bounds.extent());

@@ -2,10 +2,14 @@
 
 #include <algorithm>
 #include <atomic>
+#include <latch>
 #include <memory>
+#include <thread>
 #include <vector>
 
 #include "image/mipmaps.hpp"
+#include "image/texture_store.hpp"
+#include "raster/bin/frame_bins.hpp"
 #include "raster/rasterizer.hpp"
 #include "raster/scalar_renderer.hpp"
 #include "raster/targets/color_target.hpp"
@@ -151,6 +155,36 @@ TEST_CASE("a frame that is drawn in bands has the same pixels") {
   }
 }
 
+TEST_CASE("many threads leave most of their marks in one place, and lose none") {
+  constexpr std::size_t kThreads = 4;
+  constexpr std::size_t kBatches = 600;
+  const std::vector<Mark> marks(256, Mark{.x = {5, 6, 6, 5}, .y = {5, 5, 6, 6}});
+  FrameBins bins;
+  bins.reset(BinGrid({64, 64}, {32, 32}));
+  std::latch all_started(kThreads);
+  std::vector<std::thread> threads;
+  threads.reserve(kThreads);
+  for (std::size_t k = 0; k < kThreads; ++k) {
+    threads.emplace_back([&, k] {
+      bins.local();
+      all_started.arrive_and_wait();
+      for (std::size_t batch = 0; batch < kBatches; ++batch) {
+        bins.add(best_simd(), {marks, 1, k == 0}, PixelRect::of(0, 0, 63, 63));
+      }
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+  std::size_t opaque = 0;
+  std::size_t translucent = 0;
+  for (const Bins* share : bins.shares()) {
+    opaque += (*share)[0].opaque_marks.size();
+    translucent += (*share)[0].translucent_marks.size();
+  }
+  CHECK(translucent == kBatches * marks.size());
+  CHECK(opaque == (kThreads - 1) * translucent);
+  CHECK((*bins.shares().back())[0].opaque_marks.size() > opaque / 2);
+}
+
 TEST_CASE("a texture is decoded only when it is drawn, and again only for a finer level") {
   Random random(1);
   Image image({37, 20}, Channels::rgb);
@@ -178,6 +212,28 @@ TEST_CASE("a texture is decoded only when it is drawn, and again only for a fine
   CHECK(&mipmaps.level(0) == &texture->image());
   mipmaps_of(*texture, Encoding::as_stored).columns();
   CHECK(decodings == 3);
+}
+
+TEST_CASE("a small picture of large textures keeps only their coarse levels") {
+  for (const Shading shading : {Shading::unlit, Shading::physical}) {
+    Random random(2);
+    DrawList list = pixel_space({48, 48});
+    add_pile(list, 50, 9, 9, 1, random);
+    std::atomic<int> decodings = 0;
+    for (Draw& draw : list.draws) {
+      draw.surface.shading = shading;
+      add_material(list, draw).maps[MapSlot::color].texture =
+          std::make_shared<Texture>(Size{1024, 1024}, Channels::rgb, [&] {
+            ++decodings;
+            return Image({1024, 1024}, Channels::rgb, {9, 99, 199, 255});
+          });
+    }
+    render_fast(list);
+    CHECK(decodings == 50);
+    for (const Draw& draw : list.draws) {
+      CHECK_FALSE(draw.surface.material->map(MapSlot::color)->texture->store().keeps_image());
+    }
+  }
 }
 
 }  // namespace pinhole::test

@@ -35,6 +35,7 @@ void place_nodes(const Rig& rig, Pose& pose, const std::set<std::size_t>& bent =
 
 Pose pose_at(const Rig& rig, std::span<const Channel> channels, double seconds) {
   Pose pose;
+  pose.nodes.reserve(rig.nodes.size());
   for (const Rig::Node& node : rig.nodes) pose.nodes.push_back(node.rest);
   for (const Channel& channel : channels) {
     pose.nodes[channel.node].set(channel.property, channel.value_at(seconds));
@@ -153,6 +154,7 @@ class Poser {
 
   std::vector<ModelPart> place(const std::vector<MeshPtr>& meshes, const Pose& pose) const {
     std::vector<ModelPart> parts;
+    parts.reserve(meshes.size());
     for (std::size_t k = 0; k < meshes.size(); ++k) {
       const Rig::Placement& placement = rig_.placements[k];
       const auto add = [&](const glm::dmat4& matrix) {

@@ -27,7 +27,7 @@ class TextureQueue::Loader {
   std::vector<std::string> load(JpegDecoder jpeg) {
     for_each_sound_image([&](Source& image) {
       if (!image.wanted.encoded) {
-        const auto known = shared_.texture_files.find({image.name, jpeg});
+        const auto known = shared_.texture_files.find({real_path(image.name).string(), jpeg});
         if (known != shared_.texture_files.end()) image.texture = known->second;
         if (image.texture) return;
         image.file = read_file(image.name, kMaxTextureFileBytes);
@@ -59,7 +59,7 @@ class TextureQueue::Loader {
     for (const Source& image : images_) {
       if (!image.failure.empty()) failures.push_back(image.failure);
       if (image.texture && !image.wanted.encoded) {
-        shared_.texture_files[{image.name, jpeg}] = image.texture;
+        shared_.texture_files[{real_path(image.name).string(), jpeg}] = image.texture;
       }
     }
     return failures;

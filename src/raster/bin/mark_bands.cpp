@@ -76,10 +76,7 @@ MarkBands::MarkBands(Simd simd, const Frame& frame, std::size_t budget)
   }
 }
 
-void MarkBands::bin(const PixelRect& band, const LocalBins& local_bins) const {
-  const DrawMarkSink take = [&](const MarkBatch& batch) {
-    bin_marks(simd_, batch, band, local_bins());
-  };
+void MarkBands::make_marks(const PixelRect& band, const DrawMarkSink& take) const {
   parallel_ranges(reach_.size(), kDrawsPerTask, [&](std::size_t first, std::size_t end) {
     for (auto draw = static_cast<std::uint32_t>(first); draw < end; ++draw) {
       if (!(reach_[draw] & band).empty()) mark_draw(simd_, frame_, draw, take);

@@ -19,7 +19,8 @@ class MarkBands {
 
   /// From top to bottom, together the whole image.
   const std::vector<PixelRect>& bands() const { return bands_; }
-  void bin(const PixelRect& band, const LocalBins& local_bins) const;
+  /// Those of each draw that may touch the band.
+  void make_marks(const PixelRect& band, const DrawMarkSink& take) const;
 
  private:
   Simd simd_;

@@ -137,10 +137,26 @@ class BatchShader {
           return EachRecord{words, records[vectors_[item]].values.data()};
         },
         places, is_bare(shader, tint), results_);
+    if (shader.has_texture) coarsen_others(shader, MapSlot::color, index, texture_points_);
+    if (shader.has_emissive_texture) {
+      coarsen_others(shader, MapSlot::emissive, index, emissive_points_);
+    }
     color(shader, count, tint, results_);
     for (int item = 0; item < count; ++item) {
       const int i = vectors_[item];
       colors[i] = select(shaders_[i] == index, results_[item], colors[i]);
+    }
+  }
+
+  /// Keeps the lanes of other shaders from asking for a level that has not been made.
+  HWY_NOINLINE void coarsen_others(const Shader& shader, MapSlot slot, Ints index,
+                                   PixelBatch<TexturePoint>& points) const {
+    if ((*shader.maps)[slot].mipmaps->finest_made(Mipmaps::Layout::columns) == 0) return;
+    for (int item = alike_items_; item < items_; ++item) {
+      const Mask own = shaders_[vectors_[item]] == index;
+      for (Slopes* const slopes : {&points[item].u_slopes, &points[item].v_slopes}) {
+        slopes->per_x = select(own, slopes->per_x, floats(1));
+      }
     }
   }
 
