@@ -59,6 +59,21 @@ HWY_NOINLINE void add_by_rows(const Mark& mark, std::uint32_t order, bool transl
   }
 }
 
+/// The footprints that lie within the area and within one bin, as most do, and those bins.
+HWY_INLINE Mask lie_in_one_bin(const Footprints& footprints, const PixelRect& area,
+                               const BinGrid& grid, Lanes<std::int32_t>& bins) {
+  const auto fits = [](Ints first, Ints last, int low, int high, int bits) HWY_ATTR {
+    const Ints apart = (first - ints(low)) | (last - first) | (ints(high) - last);
+    return hn::AndNot(apart < ints(0), (first ^ last) < ints(1 << bits));
+  };
+  const Ints left = footprints.left.get();
+  const Ints top = footprints.top.get();
+  bins.set(hn::ShiftRightSame(top, grid.height_bits) * ints(grid.columns) +
+           hn::ShiftRightSame(left, grid.width_bits));
+  return hn::And(fits(left, footprints.right.get(), area.left, area.right, grid.width_bits),
+                 fits(top, footprints.bottom.get(), area.top, area.bottom, grid.height_bits));
+}
+
 void bin_marks(const MarkBatch& batch, const PixelRect area, Bins& bins) {
   const auto [marks, first_order, translucent] = batch;
   for (std::size_t first = 0; first < marks.size(); first += kLanes) {
@@ -67,7 +82,16 @@ void bin_marks(const MarkBatch& batch, const PixelRect area, Bins& bins) {
     const Vec4s y = lanes.y();
     const Footprints footprints({least(x), least(y), greatest(x), greatest(y), floats(0)}, 0,
                                 bins.grid().image);
-    for (unsigned rest = lane_bits(lanes.in_use()); rest != 0; rest &= rest - 1) {
+    Lanes<std::int32_t> only_bins;
+    const Mask in_one =
+        hn::And(lanes.in_use(), lie_in_one_bin(footprints, area, bins.grid(), only_bins));
+    for (unsigned rest = lane_bits(in_one); rest != 0; rest &= rest - 1) {
+      const int lane = std::countr_zero(rest);
+      const Mark& mark = marks[first + lane];
+      bins.add(mark, first_order + mark.sequence, translucent, only_bins[lane]);
+    }
+    for (unsigned rest = lane_bits(hn::AndNot(in_one, lanes.in_use())); rest != 0;
+         rest &= rest - 1) {
       const int lane = std::countr_zero(rest);
       const Mark& mark = marks[first + lane];
       const PixelRect box = footprints.rect(lane) & area;

@@ -58,12 +58,14 @@ class Bins {
   void reset(const BinGrid& grid);
 
   void add(const Run& run) {
-    for_bins_under(run.rect, [&](Bin& bin) { append(bin.runs, run); });
+    for_bins_under(run.rect, [&](int bin) { append(bins_[bin].runs, run); });
   }
   void add(const Mark& mark, std::uint32_t order, bool translucent, const PixelRect& rect) {
-    for_bins_under(rect, [&](Bin& bin) {
-      append(translucent ? bin.translucent_marks : bin.opaque_marks, mark).sequence = order;
-    });
+    for_bins_under(rect, [&](int bin) { add(mark, order, translucent, bin); });
+  }
+  void add(const Mark& mark, std::uint32_t order, bool translucent, int bin) {
+    append(translucent ? bins_[bin].translucent_marks : bins_[bin].opaque_marks, mark).sequence =
+        order;
   }
   const BinGrid& grid() const { return grid_; }
   /// A copy that lasts until `reset`.
@@ -77,8 +79,9 @@ class Bins {
   template <class List, class Item>
   static Item& append(List& list, const Item& item) {
     constexpr std::size_t kAhead = 4;
-    if (list.capacity() - list.size() > kAhead)
+    if (list.capacity() - list.size() > kAhead) {
       __builtin_prefetch(list.data() + list.size() + kAhead);
+    }
     return list.emplace_back(item);
   }
 
@@ -88,7 +91,7 @@ class Bins {
     const int right = rect.right >> grid_.width_bits;
     for (int row = rect.top >> grid_.height_bits, last = rect.bottom >> grid_.height_bits;
          row <= last; ++row) {
-      for (int column = left; column <= right; ++column) visit(bins_[row * grid_.columns + column]);
+      for (int column = left; column <= right; ++column) visit(row * grid_.columns + column);
     }
   }
 

@@ -80,8 +80,9 @@ struct BlockSpan {
   HWY_INLINE int first_vector() const { return first & -kLanes; }
   /// A bit for each of the blocks from `base` on that is under it.
   HWY_INLINE unsigned holds(int base) const {
-    if constexpr (kLanes <= kBlockColumns)
+    if constexpr (kLanes <= kBlockColumns) {
       return columns >> base % kBlockColumns & ~(~0U << kLanes);
+    }
     return (base < first ? 0 : columns) |
            (base + kBlockColumns < end ? columns << kBlockColumns : 0);
   }

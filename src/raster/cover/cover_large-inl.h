@@ -149,28 +149,29 @@ class LargePrimitive {
       for (std::size_t k = 0; k < Corners; ++k) store(edges_[k].at(x, y), &at_corners[k][base]);
       touched |= lane_bits(overlap_of(x, y, 1 << width_bits_, 1 << height_bits_).some) << base;
     }
-    return put_samples(target_, [&](const auto& put) HWY_ATTR {
-      Mask passed = no_lanes();
-      for (unsigned rest = touched; rest != 0; rest &= rest - 1) {
-        const unsigned cell = std::countr_zero(rest);
-        const int column = left + static_cast<int>(cell % kBlockSide);
-        const int row = top + static_cast<int>(cell / kBlockSide);
-        const std::size_t offset = cell_offset(column, row);
-        std::array<Samples, kCellParts> parts;
-        for (int part = 0; part < kCellParts; ++part) {
-          Ints outside = ints(0);
-          for (std::size_t k = 0; k < Corners; ++k) {
-            outside = outside | (ints(at_corners[k][cell]) + shares_[part][k]);
+    return put_samples(
+        target_, [&](const auto& put) HWY_ATTR __attribute__((always_inline)) {
+          Mask passed = no_lanes();
+          for (unsigned rest = touched; rest != 0; rest &= rest - 1) {
+            const unsigned cell = std::countr_zero(rest);
+            const int column = left + static_cast<int>(cell % kBlockSide);
+            const int row = top + static_cast<int>(cell / kBlockSide);
+            const std::size_t offset = cell_offset(column, row);
+            std::array<Samples, kCellParts> parts;
+            for (int part = 0; part < kCellParts; ++part) {
+              Ints outside = ints(0);
+              for (std::size_t k = 0; k < Corners; ++k) {
+                outside = outside | (ints(at_corners[k][cell]) + shares_[part][k]);
+              }
+              parts[part] = {outside > ints(-1), plane_.in_cell(grid_, column, row, part),
+                             ints(record_), record_};
+            }
+            for (std::size_t part = 0; part < kCellParts; ++part) {
+              passed = hn::Or(passed, put(offset + part * kLanes, parts[part]));
+            }
           }
-          parts[part] = {outside > ints(-1), plane_.in_cell(grid_, column, row, part),
-                         ints(record_), record_};
-        }
-        for (std::size_t part = 0; part < kCellParts; ++part) {
-          passed = hn::Or(passed, put(offset + part * kLanes, parts[part]));
-        }
-      }
-      return passed;
-    });
+          return passed;
+        });
   }
 
   const std::array<LargeEdge, Corners> edges_;

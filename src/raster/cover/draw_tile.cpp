@@ -50,27 +50,32 @@ class TileDrawer {
     tile_.grid = &frame_.grid;
     tile_.undrawn_depth.reset();
     tile_.covers.assign(1, {0, 0, kNoDepth, 0, 0, kNoDepth, kNoRecord});
-    clear(tile_.opaque);
 
     if (tile_.translucent_bytes != 0) {
-      // Stacks keep their memory from tile to tile, until that adds up to too much.
-      std::size_t kept = 0;
-      for (std::vector<TranslucentCover>& translucent_covers : tile_.translucent_covers) {
-        translucent_covers.clear();
-      }
-      for (LayerStack& stack : tile_.layers) {
-        kept += stack.capacity() * sizeof(std::int32_t);
-        kept > kMostKeptLayerBytes ? LayerStack().swap(stack) : stack.clear();
+      for (int block = 0; block < kTileBlocks; ++block) {
+        tile_.translucent_covers[block].clear();
+        if (tile_.opaque.cover[block] == kOpenBlock) clear_layers(block);
       }
       tile_.unsorted_layers.reset();
       tile_.translucent_bytes = 0;
     }
+    clear(tile_.opaque);
 
     tile_.records_used = 0;
     make_room(1);
     open_records(tile_,
                  flat_identity(ints(0), ints(std::bit_cast<std::int32_t>(frame_.background))));
     keep_records(tile_, 1);
+  }
+
+  /// Stacks keep their memory from tile to tile, up to their share of the limit.
+  void clear_layers(int block) {
+    constexpr std::size_t kMostWords =
+        kMostKeptLayerBytes / sizeof(std::int32_t) / (kTileSamples / kLanes);
+    for (int sample = 0; sample < kBlockSamples; sample += kLanes) {
+      LayerStack& stack = tile_.layers[offset_in_block(block, sample) / kLanes];
+      stack.capacity() > kMostWords ? LayerStack().swap(stack) : stack.clear();
+    }
   }
 
   bool fits() const {

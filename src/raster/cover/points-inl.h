@@ -56,56 +56,91 @@ HWY_INLINE Ints point_colors(const Draw& draw, const DrawState& state, Rgba8 col
   return pack_levels(with_w(xyz(levels) * point_brightness(draw, state, packet, lane), levels.w));
 }
 
-/// Points are cut at near and far as points, and then widened to squares.
+/// A vector of points on their way to the screen.
+struct ScreenPoints {
+  Ndc<Floats> ndc;
+  Squares squares;
+  Mask lanes;  ///< Those that may cover a sample.
+};
+
+/// Points are cut at near and far as points, and then widened to squares. This does so for a few
+/// vectors of a run, from `first` on, and returns a bit for each that has points left.
+HWY_NOINLINE inline unsigned set_up(const Frame& frame, const Run& run, const PixelRect tile,
+                                    std::uint32_t first, std::span<ScreenPoints> vectors,
+                                    Prefetcher& ahead) {
+  const DrawState& state = frame.states[run.draw];
+  const PointPacket* const packets = frame.sources[run.draw].points->points.data();
+  const bool clips_depth = frame.volume.clips_depth;
+  const std::uint32_t end = run.first + run.count;
+  for (ScreenPoints& points : vectors) {
+    const PointPacket& packet = packets[first / kPacketSize];
+    const std::size_t lane = first % kPacketSize;
+    if (lane == 0) ahead.step();
+    const ClipPoint<Floats> clip =
+        transform(state.clip_from_mesh, load(&packet.position[0][lane]),
+                  load(&packet.position[1][lane]), load(&packet.position[2][lane]));
+    const Mask lanes =
+        hn::And(lanes_between(0, static_cast<int>(end - first)), where(clip.w >= floats(kLeastW)));
+    points.lanes = clips_depth ? hn::And(lanes, where(is_in_depth(clip))) : lanes;
+    const Ndc<Floats> ndc = divide_by_w(clip);
+    points.ndc = {ndc.x, ndc.y, ndc.depth, ndc.inverse_w};
+    first += kLanes;
+  }
+
+  constexpr float kLow = -kGuardBand;
+  constexpr float kHigh = kMaxImageSide + kGuardBand;
+  const Size size = frame.list->size;
+  const Floats half = floats(static_cast<float>(frame.list->draws[run.draw].points->size / 2));
+  for (ScreenPoints& points : vectors) {
+    const Screen<Floats> center = map_to_screen(points.ndc, size);
+    auto& [x, y] = points.squares.outline;
+    x[0] = x[3] = snap(clamp(center.x - half, kLow, kHigh), tile.left);
+    x[1] = x[2] = snap(clamp(center.x + half, kLow, kHigh), tile.left);
+    y[0] = y[1] = snap(clamp(center.y - half, kLow, kHigh), tile.top);
+    y[2] = y[3] = snap(clamp(center.y + half, kLow, kHigh), tile.top);
+  }
+  unsigned left = 0;
+  for (std::size_t i = 0; i < vectors.size(); ++i) {
+    auto& [ndc, squares, lanes] = vectors[i];
+    const auto& [x, y] = squares.outline;
+    const PixelBox box = pixel_box(squares.outline, frame.grid, tile);
+    lanes = hn::And(hn::And(lanes, box.holds_samples()), hn::And(x[0] < x[2], y[0] < y[2]));
+    const Floats depth = ndc.depth + floats(state.point_lift);
+    squares.box = {box.left, box.top, box.right, box.bottom, box.longest_side};
+    squares.sources.set({floats(0), floats(0), depth, {floats(0), floats(0)}, depth});
+    squares.clockwise = all_lanes();
+    left |= (any(lanes) ? 1U : 0U) << i;
+  }
+  return left;
+}
+
 template <class Target>
 HWY_NOINLINE void draw_points(const Frame& frame, const Run& run, Tile& tile, const Target& target,
                               Prefetcher& ahead) {
   const DrawState& state = frame.states[run.draw];
   const DrawSources& sources = frame.sources[run.draw];
   const Draw& draw = frame.list->draws[run.draw];
-  const Points& style = *draw.points;
-  const Rgba8 color = to_rgba8(style.color);
-  const Size size = frame.list->size;
-  const PixelRect rect = tile.rect;
-  const Floats half = floats(static_cast<float>(style.size / 2));
-  constexpr float kLow = -kGuardBand;
-  constexpr float kHigh = kMaxImageSide + kGuardBand;
-
+  const Rgba8 color = to_rgba8(draw.points->color);
+  std::array<ScreenPoints, kVectorsAtOnce> vectors;
   const std::uint32_t end = run.first + run.count;
-  for (std::uint32_t first = run.first; first < end; first += kLanes) {
-    ahead.step();
-    const PointPacket& packet = sources.points->points[first / kPacketSize];
-    const std::size_t lane = first % kPacketSize;
-    const ClipPoint<Floats> clip =
-        transform(state.clip_from_mesh, load(&packet.position[0][lane]),
-                  load(&packet.position[1][lane]), load(&packet.position[2][lane]));
-    Mask lanes =
-        hn::And(lanes_between(0, static_cast<int>(end - first)), where(clip.w >= floats(kLeastW)));
-    if (frame.volume.clips_depth) lanes = hn::And(lanes, where(is_in_depth(clip)));
-    const Ndc<Floats> ndc = divide_by_w(clip);
-    const Screen<Floats> center = map_to_screen(ndc, size);
-    const Ints left = snap(clamp(center.x - half, kLow, kHigh), rect.left);
-    const Ints right = snap(clamp(center.x + half, kLow, kHigh), rect.left);
-    const Ints top = snap(clamp(center.y - half, kLow, kHigh), rect.top);
-    const Ints bottom = snap(clamp(center.y + half, kLow, kHigh), rect.top);
-
-    Squares squares;
-    squares.outline = {{left, right, right, left}, {top, top, bottom, bottom}};
-    squares.box = pixel_box(squares.outline, frame.grid, rect);
-    lanes =
-        hn::And(hn::And(lanes, squares.box.holds_samples()), hn::And(left < right, top < bottom));
-    if (!any(lanes)) continue;
-
-    const Floats depth = ndc.depth + floats(state.point_lift);
-    squares.sources.set({floats(0), floats(0), depth, {floats(0), floats(0)}, depth});
-    squares.clockwise = all_lanes();
-    const Ints order =
-        (ints(sources.first_point) + load_words(&packet.vertex[lane])) ^ ints(state.order_flip);
-    squares.sources.record.set(
-        open_records(tile, flat_identity(order, point_colors(draw, state, color, packet, lane))));
-    if (cover(squares, lanes, frame.grid, target)) {
-      tile.anything_visible = true;
-      keep_records(tile, 1);
+  for (std::uint32_t first = run.first; first < end; first += kVectorsAtOnce * kLanes) {
+    const std::uint32_t count = std::min(kVectorsAtOnce, (end - first - 1) / kLanes + 1);
+    for (unsigned rest =
+             set_up(frame, run, tile.rect, first, std::span(vectors).first(count), ahead);
+         rest != 0; rest &= rest - 1) {
+      ahead.step();
+      ScreenPoints& points = vectors[std::countr_zero(rest)];
+      const std::uint32_t slot = first + std::countr_zero(rest) * kLanes;
+      const PointPacket& packet = sources.points->points[slot / kPacketSize];
+      const std::size_t lane = slot % kPacketSize;
+      const Ints order =
+          (ints(sources.first_point) + load_words(&packet.vertex[lane])) ^ ints(state.order_flip);
+      points.squares.sources.record.set(
+          open_records(tile, flat_identity(order, point_colors(draw, state, color, packet, lane))));
+      if (cover(points.squares, points.lanes, frame.grid, target)) {
+        tile.anything_visible = true;
+        keep_records(tile, 1);
+      }
     }
   }
 }

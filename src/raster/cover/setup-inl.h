@@ -17,6 +17,9 @@ namespace pinhole::HWY_NAMESPACE {
 /// The vectors that a cell's samples take.
 constexpr int kCellParts = kCellSamples / kLanes;
 
+/// Each step of set-up runs over so many vectors, whose divisions the processor then overlaps.
+constexpr std::uint32_t kVectorsAtOnce = 4;
+
 /// The corners of triangles or convex quadrilaterals, in subpixels from the tile's corner.
 template <std::size_t Corners>
 struct Outline {

@@ -35,14 +35,18 @@ struct ScreenTriangles {
   Mask lanes;  ///< Those that may cover a sample.
 };
 
-HWY_INLINE void project(const TriangleSource& source, Size size, const PixelRect& tile,
-                        ScreenTriangles& triangles) {
+HWY_INLINE void project(const TriangleSource& source, ScreenTriangles& triangles) {
   for (int k = 0; k < 3; ++k) {
     const Ndc<Floats> ndc =
         divide_by_w(HWY_UNLIKELY(source.part != nullptr) ? in_all_lanes(source.part->corners[k])
                                                          : source.clip_position(k));
-    const Screen<Floats> screen = map_to_screen(ndc, size);
     triangles.ndc[k] = {ndc.x, ndc.y, ndc.depth, ndc.inverse_w};
+  }
+}
+
+HWY_INLINE void snap_corners(Size size, const PixelRect& tile, ScreenTriangles& triangles) {
+  for (int k = 0; k < 3; ++k) {
+    const Screen<Floats> screen = map_to_screen(triangles.ndc[k], size);
     triangles.shapes.outline.x[k] = snap(screen.x, tile.left);
     triangles.shapes.outline.y[k] = snap(screen.y, tile.top);
   }
@@ -61,7 +65,7 @@ HWY_INLINE void cull(const DrawState& state, const SampleGrid& grid, const Pixel
 }
 
 /// Projects and culls a few vectors of a run, from `first` on, and returns a bit for each that has
-/// triangles left. No vector depends on another here, so the processor overlaps their divisions.
+/// triangles left.
 HWY_NOINLINE inline unsigned set_up(const Frame& frame, const Run& run, const PixelRect tile,
                                     std::uint32_t first, std::span<ScreenTriangles> vectors,
                                     Prefetcher& ahead) {
@@ -70,8 +74,9 @@ HWY_NOINLINE inline unsigned set_up(const Frame& frame, const Run& run, const Pi
   for (std::size_t i = 0; i < vectors.size(); ++i) {
     if (i * kLanes % kPacketSize == 0) ahead.step();
     source.move_to(first + i * kLanes);
-    project(source, size, tile, vectors[i]);
+    project(source, vectors[i]);
   }
+  for (ScreenTriangles& triangles : vectors) snap_corners(size, tile, triangles);
   const int from = static_cast<int>(run.first - first);
   const int to = from + run.count;
   unsigned left = 0;
@@ -99,13 +104,14 @@ HWY_NOINLINE inline void keep_triangles(const Frame& frame, const TriangleSource
 template <class Target>
 HWY_NOINLINE void draw_triangles(const Frame& frame, const Run& run, Tile& tile,
                                  const Target& target, Prefetcher& ahead) {
-  constexpr std::uint32_t kVectors = 4;
-  std::array<ScreenTriangles, kVectors> vectors;
+  std::array<ScreenTriangles, kVectorsAtOnce> vectors;
   TriangleSource source(frame, run.draw, run.first, run.part);
   const std::uint32_t end = run.first + run.count;
-  for (std::uint32_t first = run.first / kLanes * kLanes; first < end; first += kVectors * kLanes) {
-    const std::uint32_t count = std::min(kVectors, (end - first - 1) / kLanes + 1);
-    for (unsigned rest = set_up(frame, run, tile.rect, first, {vectors.data(), count}, ahead);
+  for (std::uint32_t first = run.first / kLanes * kLanes; first < end;
+       first += kVectorsAtOnce * kLanes) {
+    const std::uint32_t count = std::min(kVectorsAtOnce, (end - first - 1) / kLanes + 1);
+    for (unsigned rest =
+             set_up(frame, run, tile.rect, first, std::span(vectors).first(count), ahead);
          rest != 0; rest &= rest - 1) {
       ScreenTriangles& triangles = vectors[std::countr_zero(rest)];
       source.move_to(first + std::countr_zero(rest) * kLanes);

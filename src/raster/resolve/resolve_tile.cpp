@@ -170,11 +170,13 @@ HWY_NOINLINE void resolve_blocks(const Frame& frame, Tile& tile, Image& image) {
       } else {
         by_sample.add_block(block, left, top);
       }
-      for (; blocks > 0; --blocks)
-        writer.prefetch(column++ * BlockWidth, top + BlockHeight, BlockHeight);
+      for (const int end = column + blocks; column < end; ++column) {
+        writer.prefetch(column * BlockWidth, top + BlockHeight, BlockHeight);
+      }
     }
   }
-  is_opaque ? opaque.flush() : by_sample.flush();
+  opaque.flush();
+  by_sample.flush();
 }
 
 void clear_rect(const PixelRect& rect, Rgba8 color, Image& image) {

@@ -57,18 +57,20 @@ struct Varying {
 
 /// The part of interpolating at a point that all of a record's varyings share.
 struct Perspective {
-  Floats dx, dy;  ///< From the first corner, times w / w₀.
-  Floats inverse_weight;
+  Floats dx, dy;          ///< From the first corner, times w / w₀.
+  Floats inverse_weight;  ///< This and `weight` are only for slopes.
   Slopes weight;
 
-  HWY_INLINE void set(const Vec4s& anchor, Floats x, Floats y) {
+  HWY_INLINE void set(const Vec4s& anchor, Floats x, Floats y, bool for_slopes = true) {
     x = x - anchor.x;
     y = y - anchor.y;
+    const Floats inverse = floats(1) / (floats(1) + (anchor.z * x + anchor.w * y));
+    dx = x * inverse;
+    dy = y * inverse;
+    if (!for_slopes) return;
+    inverse_weight = inverse;
     weight.per_x = anchor.z;
     weight.per_y = anchor.w;
-    inverse_weight = floats(1) / (floats(1) + (anchor.z * x + anchor.w * y));
-    dx = x * inverse_weight;
-    dy = y * inverse_weight;
   }
 
   template <class Record>

@@ -52,7 +52,12 @@ HWY_INLINE Ints join_channels(const Texels& texels) {
 
 /// The last eight bits of a number, as a share out of 2¹⁵ for both halves.
 HWY_INLINE ChannelPairs weight_from(Ints fixed_point) {
-  return hn::BitCast(kChannelPairs, (fixed_point & ints(255)) * ints(1 << 7 | 1 << 23));
+  // The lane's first byte goes to its second and its fourth, and zero to the others.
+  const Ints first_byte = hn::ShiftLeft<2>(hn::Iota(kInts, 0) & ints(3));
+  const Ints sources = first_byte * ints(0x01000100) | ints(0x00800080);
+  const hn::RebindToUnsigned<decltype(kChannelPairs)> halves;
+  return hn::BitCast(kChannelPairs, hn::ShiftRight<1>(hn::BitCast(
+                                        halves, hn::TableLookupBytesOr0(fixed_point, sources))));
 }
 
 HWY_INLINE Texels mix(const Texels& from, const Texels& to, ChannelPairs weight) {
@@ -77,7 +82,7 @@ HWY_INLINE Ints level_of_detail(const TexturePoint& point, Size size) {
   const Floats height = floats(static_cast<float>(size.height));
   const Floats ux = point.u_slopes.per_x * width, vx = point.v_slopes.per_x * height;
   const Floats uy = point.u_slopes.per_y * width, vy = point.v_slopes.per_y * height;
-  const Floats squared = hn::Max(at_least(ux * ux + vx * vx, 1), at_least(uy * uy + vy * vy, 1));
+  const Floats squared = hn::Max(ux * ux + vx * vx, at_least(uy * uy + vy * vy, 1));
   return hn::ShiftRight<16>(bits_of(squared) - bits_of(floats(1)));
 }
 
@@ -94,7 +99,10 @@ class TextureSampler {
   HWY_INLINE explicit TextureSampler(const BoundMap& bound)
       : wrap_u(bound.map->wrap_u),
         wrap_v(bound.map->wrap_v),
-        size(bound.mipmaps->levels().front()) {
+        size(bound.mipmaps->levels().front()),
+        is_seamless(wrap_u == Wrap::repeat && wrap_v == Wrap::repeat &&
+                    bound.map->minify == Filter::linear && bound.map->magnify == Filter::linear &&
+                    bound.map->mip != MipFilter::nearest) {
     const TextureMap& map = *bound.map;
     const int levels = static_cast<int>(bound.mipmaps->levels().size());
     most_detail_ = ints(map.mip == MipFilter::none ? 0 : (levels - 1) << 8);
@@ -105,6 +113,10 @@ class TextureSampler {
 
   HWY_INLINE TextureLookup look_up(const TexturePoint& point) const {
     const Ints detail = level_of_detail(point, size);
+    if (is_seamless) {
+      return {wrap(point.u, Wrap::repeat), wrap(point.v, Wrap::repeat),
+              hn::Min(detail, most_detail_), minifying_};
+    }
     return {
         wrap(point.u, wrap_u), wrap(point.v, wrap_v),
         hn::Min(hn::AndNot(dropped_detail_, detail + (dropped_detail_ & ints(128))), most_detail_),
@@ -113,6 +125,7 @@ class TextureSampler {
 
   const Wrap wrap_u, wrap_v;
   const Size size;
+  const bool is_seamless;  ///< As by default: it repeats, and nothing snaps to a texel or a level.
 
  private:
   Ints most_detail_, dropped_detail_, minifying_, magnifying_;
@@ -149,19 +162,24 @@ struct MipLevel {
 
 HWY_INLINE void find_taps(const TextureSampler& sampler, const TextureLookup& lookup,
                           const MipLevel& level, Taps& taps) {
-  const Ints x =
-      texel_position(lookup.u, hn::ShiftLeft<8>(level.width), sampler.wrap_u, lookup.fraction_mask);
-  const Ints y = texel_position(lookup.v, hn::ShiftLeft<8>(level.height), sampler.wrap_v,
-                                lookup.fraction_mask);
+  const auto position = [&](Floats wrapped, Ints texels, Wrap mode) HWY_ATTR {
+    const Ints side = hn::ShiftLeft<8>(texels);
+    return sampler.is_seamless ? round_to_ints(wrapped * to_floats(side)) - ints(128)
+                               : texel_position(wrapped, side, mode, lookup.fraction_mask);
+  };
+  const Ints x = position(lookup.u, level.width, sampler.wrap_u);
+  const Ints y = position(lookup.v, level.height, sampler.wrap_v);
   taps.columns.set((level.first_texel + hn::ShiftRight<8>(x)) +
                    hn::ShiftRight<8>(y) * level.stride);
   taps.toward_right = weight_from(x);
   taps.toward_lower = weight_from(y);
 }
 
-/// Neighbours mostly share a cache line, so every other one will do.
-HWY_INLINE void prefetch(const Mipmaps::Column* columns, const Taps& taps) {
-  for (int lane = 0; lane < kLanes; lane += 2) __builtin_prefetch(columns + taps.columns[lane]);
+/// Asks for the texels of every other lane. Neighbours often share a cache line.
+HWY_INLINE void prefetch(const Mipmaps::Column* columns, const Taps& taps, int first_lane) {
+  for (int lane = first_lane; lane < kLanes; lane += 2) {
+    __builtin_prefetch(columns + taps.columns[lane]);
+  }
 }
 
 HWY_INLINE Texels filter(const Mipmaps::Column* columns, const Taps& taps) {
@@ -195,11 +213,11 @@ HWY_NOINLINE void sample_texture(const BoundMap& bound,
   const Mipmaps& mipmaps = *bound.mipmaps;
   const Mipmaps::Column* columns = mipmaps.columns(hn::GetLane(finest)).data();
   std::array<std::array<Taps, Most>, 2> taps;
-  for (int coarser = 0; coarser <= (is_between ? 1 : 0); ++coarser) {
+  for (int coarser = is_between ? 1 : 0; coarser >= 0; --coarser) {
     const auto find_all = [&](const auto& level_of) HWY_ATTR {
       for (int i = 0; i < count; ++i) {
         find_taps(sampler, lookups[i], level_of(i), taps[coarser][i]);
-        prefetch(columns, taps[coarser][i]);
+        prefetch(columns, taps[coarser][i], 0);
       }
     };
     if (share_levels) {
@@ -216,11 +234,14 @@ HWY_NOINLINE void sample_texture(const BoundMap& bound,
     for (int i = 0; i < count; ++i) colors[i] = join_channels(filter(columns, taps[0][i]));
     return;
   }
-  std::array<Texels, Most> finer;
-  for (int i = 0; i < count; ++i) finer[i] = filter(columns, taps[0][i]);
+  std::array<Texels, Most> blurred;
+  for (int i = 0; i < count; ++i) {
+    prefetch(columns, taps[0][i], 1);
+    blurred[i] = filter(columns, taps[1][i]);
+  }
   for (int i = 0; i < count; ++i) {
     colors[i] =
-        join_channels(mix(finer[i], filter(columns, taps[1][i]), weight_from(lookups[i].detail)));
+        join_channels(mix(filter(columns, taps[0][i]), blurred[i], weight_from(lookups[i].detail)));
   }
 }
 
