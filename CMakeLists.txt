@@ -46,8 +46,14 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   # It sees an overflow in every `"text" + std::string()`.
   target_compile_options(pinhole_private INTERFACE -Wno-restrict -Wno-stringop-overflow)
 endif()
+# Highway keeps tables in local constants, which would be copied to the stack on every call.
+target_compile_options(pinhole_private INTERFACE -fmerge-all-constants)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   set(intrinsics <immintrin.h>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+    # GCC copies a struct of vectors in 16-byte pieces, and a whole load of those then stalls.
+    target_compile_options(pinhole_private INTERFACE -mmove-max=512 -mstore-max=512)
+  endif()
 endif()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
