@@ -185,6 +185,14 @@ TEST_CASE("a progressive JPEG of any scans gives libjpeg's pixels") {
   }
 }
 
+TEST_CASE("stb is not left to make up the pixels of a scan that ends early") {
+  Random random(4);
+  Bytes file = libjpeg_file(streaks({64, 64}, random), {});
+  CHECK(decode_jpeg_stb(file).size() == Size{64, 64});
+  file.erase(file.end() - 42, file.end() - 2);
+  CHECK_THROWS_WITH(decode_jpeg_stb(file), doctest::Contains("corrupt JPEG"));
+}
+
 TEST_CASE("no damage to a JPEG hides in the parts that are not decoded") {
   Random random(3);
   Encoding encoding{.quality = 20, .restart_interval = 2};

@@ -47,6 +47,8 @@ std::vector<JpegSegment> jpeg_segments(std::span<const std::uint8_t> file);
 void append_jpeg_segment(Bytes& file, const JpegSegment& segment);
 Size jpeg_size(std::span<const std::uint8_t> file);
 
+/// Reads all of the coded data, and fails where decode_jpeg_turbo would.
+void check_jpeg(std::span<const std::uint8_t> file);
 Image decode_jpeg_turbo(std::span<const std::uint8_t> file);
 Image decode_jpeg_stb(std::span<const std::uint8_t> file);
 

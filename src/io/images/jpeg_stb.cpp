@@ -21,7 +21,7 @@ void* noted(void* memory) {
 }  // namespace
 }  // namespace pinhole
 
-#define STBI_MALLOC(bytes) pinhole::noted(std::malloc(bytes))
+#define STBI_MALLOC(bytes) pinhole::noted(std::calloc(bytes, 1))
 #define STBI_REALLOC(memory, bytes) pinhole::noted(std::realloc(memory, bytes))
 #define STBI_FREE(memory) std::free(memory)
 #define STB_IMAGE_STATIC
@@ -37,6 +37,7 @@ namespace pinhole {
 /// stb's vector code is written to give the same samples as its plain code.
 Image decode_jpeg_stb(std::span<const std::uint8_t> file) {
   if (file.size() > INT_MAX) fail("the JPEG has {} bytes; the limit is {}", file.size(), INT_MAX);
+  check_jpeg(file);  // stb makes up the pixels of a scan that is damaged or missing.
   Image image(jpeg_size(file), Channels::rgb);
   Size size;
   memory_ran_out = false;

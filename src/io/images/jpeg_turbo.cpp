@@ -48,9 +48,7 @@ void inks_to_rgb(Image& image) {
   }
 }
 
-}  // namespace
-
-Image decode_jpeg_turbo(std::span<const std::uint8_t> file) {
+Image decode_shrunk(std::span<const std::uint8_t> file, int divisor) {
   jpeg_error_mgr errors{};
   jpeg_progress_mgr progress{.progress_monitor = on_progress};
   jpeg_decompress_struct decoder{.err = jpeg_std_error(&errors)};
@@ -63,7 +61,9 @@ Image decode_jpeg_turbo(std::span<const std::uint8_t> file) {
   jpeg_mem_src(&decoder, file.data(), file.size());
   jpeg_read_header(&decoder, TRUE);
 
-  Image image(checked_image_size(decoder.image_width, decoder.image_height), Channels::rgb);
+  const Size size = checked_image_size(decoder.image_width, decoder.image_height);
+  Image image({(size.width - 1) / divisor + 1, (size.height - 1) / divisor + 1}, Channels::rgb);
+  decoder.scale_denom = divisor;
   const bool has_inks = decoder.out_color_space == JCS_CMYK;
   if (!has_inks) decoder.out_color_space = JCS_EXT_RGBA;
   decoder.dct_method = JDCT_ISLOW;  // Its vector code gives the same samples as its plain code.
@@ -77,6 +77,16 @@ Image decode_jpeg_turbo(std::span<const std::uint8_t> file) {
   jpeg_finish_decompress(&decoder);
   if (has_inks) inks_to_rgb(image);
   return image;
+}
+
+}  // namespace
+
+Image decode_jpeg_turbo(std::span<const std::uint8_t> file) {
+  return decode_shrunk(file, 1);
+}
+
+void check_jpeg(std::span<const std::uint8_t> file) {
+  decode_shrunk(file, DCTSIZE);
 }
 
 }  // namespace pinhole
