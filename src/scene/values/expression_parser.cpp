@@ -180,7 +180,9 @@ class Parser {
     program_.levels_of_params = std::max(program_.levels_of_params, used.levels_of_params + 1);
     if (program_.steps_in_params > kMaxStepsInParams ||
         program_.levels_of_params > kMaxLevelsOfParams) {
-      reject("too many params that change with the time", "simplify them");
+      reject("too many params that change with the time",
+             fmt::format("they may nest {} deep and expand to {} operations", kMaxLevelsOfParams,
+                         kMaxStepsInParams));
     }
     push({Kind::param, false, static_cast<std::uint32_t>(program_.params.size())});
     program_.params.push_back(param);

@@ -32,14 +32,23 @@ class Assemblies {
     const auto [entry, is_new] = entries_.try_emplace(key);
     if (!is_new && !entry->second.is_made) fail("it contains itself");
     if (is_new) {
-      if (++depth_ > kDeepestAssembly) fail("objects nest more than {} deep", kDeepestAssembly);
-      entry->second = {make(), true};
+      const int depth = ++depth_;
+      if (depth > kDeepestAssembly) throw TooDeep();
+      try {
+        entry->second = {make(), true};
+      } catch (const TooDeep&) {
+        if (depth > 1) throw;
+        fail("objects nest more than {} deep", kDeepestAssembly);
+      }
       --depth_;
     }
     return entry->second.parts;
   }
 
  private:
+  /// Not an Error, to which every level on the way would add its name.
+  struct TooDeep {};
+
   struct Entry {
     Parts parts;
     bool is_made = false;
