@@ -37,6 +37,13 @@ TEST_CASE("each json block is a scene that renders without a warning") {
   check_scenes(source_path("."));
 }
 
+TEST_CASE("yaml blocks come from the CI recipes") {
+  const std::string recipes = read_text(source_path("examples/ci/github.yml")) +
+                              read_text(source_path("examples/ci/gitlab.yml"));
+  for_each_block(source_path("."), "yaml",
+                 [&](const std::string& code) { CHECK(contains(recipes, code)); });
+}
+
 TEST_CASE("cpp and cmake blocks come from the example project, which scripts/test-install builds") {
   std::string sources;
   for (const auto& entry : fs::directory_iterator(source_path("examples/library"))) {
