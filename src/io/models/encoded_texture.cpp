@@ -26,12 +26,12 @@ std::optional<Channels> channels_if_whole(std::span<const std::uint8_t> file) {
   constexpr std::size_t kMostPadding = 16;
   constexpr std::array<std::uint8_t, 2> kEnd{0xff, jpeg_marker::kEnd};
   const auto is_everyday_frame = [](const JpegSegment& segment) {
-    constexpr std::uint8_t kProgressiveFrame = 0xc2;
-    return segment.marker >= jpeg_marker::kBaselineFrame && segment.marker <= kProgressiveFrame &&
-           !segment.data.empty() && segment.data.front() == 8;
+    return jpeg_marker::is_huffman_frame(segment.marker) && !segment.data.empty() &&
+           segment.data.front() == 8;
   };
+  const auto tail = file.last(std::min(file.size(), kMostPadding));
   if (format != ImageFormat::jpeg || std::ranges::none_of(jpeg_segments(file), is_everyday_frame) ||
-      std::ranges::search(file.last(std::min(file.size(), kMostPadding)), kEnd).empty()) {
+      std::search(tail.begin(), tail.end(), kEnd.begin(), kEnd.end()) == tail.end()) {
     return std::nullopt;
   }
   return Channels::rgb;
