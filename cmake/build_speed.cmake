@@ -22,9 +22,10 @@ set(batch_of_src/scene/camera src/scene)
 set(batch_of_src/scene/objects src/scene)
 set(batch_of_src/view/survey src/view)
 
-# Batches in which no time is spent that more optimising would save.
-set(batches_for_o1 "^src/(batch|golden|io/models/assimp|os|view)$")
-set(batches_for_o2 "^src/(golden/record|io/environments|io/models/.*|io/scene|scene|svg)$")
+# Batches in which no time is spent that more optimising would save. None that makes large Buffers
+# may have -O1, which keeps an empty loop over their items.
+set(batches_for_o1 "^src/(batch|golden)$")
+set(batches_for_o2 "^src/(golden/record|io/environments|io/models/.*|io/scene|os|scene|svg|view)$")
 
 # Usage: precompile_headers(TARGET [HEADER...])
 function(precompile_headers target)

@@ -4,6 +4,7 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <atomic>
 #include <exception>
 
 namespace pinhole {
@@ -18,7 +19,9 @@ void spread_ranges(std::size_t count, std::size_t grain, const RangeBody& body) 
 
 void parallel_tasks(std::size_t count, const std::function<void(std::size_t)>& task) {
   std::vector<std::exception_ptr> failures(count);
-  parallel_ranges(count, 1, [&](std::size_t index, std::size_t /*end*/) {
+  std::atomic<std::size_t> next = 0;
+  parallel_ranges(count, 1, [&](std::size_t /*begin*/, std::size_t /*end*/) {
+    const std::size_t index = next++;
     try {
       task(index);
     } catch (...) {

@@ -40,6 +40,10 @@ std::vector<MipmapUse> unmade_mipmaps(const DrawList& list) {
   }
   std::ranges::sort(uses);
   uses.erase(std::unique(uses.begin(), uses.end()), uses.end());
+  // The slowest start first, so that the threads end together.
+  std::ranges::sort(uses, std::greater{}, [](const MipmapUse& use) {
+    return std::pair{use.first->levels().front().area(), use.first->encoding() == Encoding::srgb};
+  });
   return uses;
 }
 
