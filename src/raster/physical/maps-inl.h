@@ -61,26 +61,25 @@ HWY_INLINE Texels light_of(Ints rgba8, Encoding encoding) {
 
 /// `load_every_fourth`, for vec4s that lie as two pairs of words.
 template <class Tag>
-HWY_INLINE hn::Vec<Tag> load_squares(Tag tag, const float* words, const std::int32_t* upper,
-                                     const std::int32_t* lower) {
+HWY_INLINE hn::Vec<Tag> load_squares(Tag tag, const float* upper, const float* lower,
+                                     const std::int32_t* places) {
   const hn::Half<Tag> half;
   if constexpr (hn::MaxLanes(Tag()) == 4) {
     const hn::Repartition<double, Tag> pairs;
     std::array<double, 2> rows;
-    std::memcpy(&rows[0], words + *upper, sizeof(double));
-    std::memcpy(&rows[1], words + *lower, sizeof(double));
+    std::memcpy(&rows[0], upper + *places, sizeof(double));
+    std::memcpy(&rows[1], lower + *places, sizeof(double));
     return hn::BitCast(
         tag, hn::InterleaveLower(pairs, hn::Set(pairs, rows[0]), hn::Set(pairs, rows[1])));
   } else {
-    constexpr std::size_t kHalf = hn::MaxLanes(half);
-    return hn::Combine(tag, load_squares(half, words, upper + kHalf, lower + kHalf),
-                       load_squares(half, words, upper, lower));
+    return hn::Combine(tag, load_squares(half, upper, lower, places + hn::MaxLanes(half)),
+                       load_squares(half, upper, lower, places));
   }
 }
 
 class MapReader {
  public:
-  /// For any map that lies like this one, whose texels are sent for.
+  /// For any map that lies like this one.
   HWY_NOINLINE void aim(const BoundMap& bound, const Group<TexturePoint>& points, int count) {
     vectors_ = count;
     count_ = 0;
@@ -95,28 +94,30 @@ class MapReader {
     first_level_ = hn::GetLane(hn::MinOfLanes(kInts, finest)) >> 8;
     last_level_ = (hn::GetLane(hn::MaxOfLanes(kInts, coarsest)) + 255) >> 8;
     for (int level = first_level_; level <= last_level_; ++level) {
-      const Rgba8* const texels = bound.mipmaps->level(level).pixels().data();
-      for (int i = 0; i < count; ++i) {
-        if (add_read(bound, lookups[i], i, level)) reads_[count_ - 1].prefetch(texels);
-      }
+      for (int i = 0; i < count; ++i) add_read(bound, lookups[i], i, level);
       ends_[level] = count_;
     }
   }
 
-  /// Gives channels from 0 to 1. Meanwhile the same texels of `next` are sent for.
-  HWY_NOINLINE void read(const Mipmaps& mipmaps, const Mipmaps& next, Vec4s* channels) const {
+  HWY_NOINLINE void prefetch(const Mipmaps& mipmaps) const {
+    for (int level = first_level_, k = 0; level <= last_level_; ++level) {
+      const Rows rows(mipmaps.level(level));
+      for (; k < ends_[level]; ++k) reads_[k].prefetch(rows);
+    }
+  }
+
+  /// Gives channels from 0 to 1.
+  HWY_NOINLINE void read(const Mipmaps& mipmaps, Vec4s* channels) const {
     const Encoding encoding = mipmaps.encoding();
     Group<Texels> mixed;
     for (int i = 0; i < vectors_; ++i) mixed[i] = light_of(ints(0), Encoding::as_stored);
     for (int level = first_level_, first = 0; level <= last_level_; first = ends_[level++]) {
-      const Rgba8* const texels = mipmaps.level(level).pixels().data();
-      const Rgba8* const ahead = next.level(level).pixels().data();
+      const Rows rows(mipmaps.level(level));
       const std::span reads(&reads_[first], ends_[level] - first);
       Group<Vec4s> found;
-      for (std::size_t k = 0; k < reads.size(); ++k) found[k] = fetch(texels, reads[k]);
+      for (std::size_t k = 0; k < reads.size(); ++k) found[k] = fetch(rows, reads[k]);
       for (std::size_t k = 0; k < reads.size(); ++k) {
         const Read& read = reads[k];
-        read.prefetch(ahead);
         const auto row = [&](Floats left, Floats right) HWY_ATTR {
           return mix(light_of(bits_of(left), encoding), light_of(bits_of(right), encoding),
                      read.toward_right);
@@ -139,29 +140,41 @@ class MapReader {
   }
 
  private:
+  /// A level's texels as words, from its first row on and from its second.
+  struct Rows {
+    HWY_INLINE explicit Rows(const Image& level)
+        : upper(reinterpret_cast<const float*>(level.pixels().data())),
+          lower(upper + level.width()) {}
+
+    const float *upper, *lower;
+  };
+
   /// A vector's 2×2 texels in one level.
   struct Read {
-    Lanes<std::int32_t> upper, lower;  ///< The left two.
-    Ints to_right;                     ///< 1, but at the last column.
+    Lanes<std::int32_t> top_left;
+    Ints to_right, to_lower;
     ChannelPairs toward_right, toward_lower;
-    ChannelPairs
-        share;  ///< How far it replaces the finer levels, negated: 16 bits hold −1 but not 1.
+    /// How far it replaces the finer levels, negated: 16 bits hold −1 but not 1.
+    ChannelPairs share;
     int vector;
-    bool wraps;
+    bool wraps;  ///< Whether a lane starts in the last column or the last row.
 
-    HWY_INLINE void prefetch(const Rgba8* texels) const {
-      for (const int lane : {0, kLanes / 2 - 1, kLanes / 2, kLanes - 1}) {
-        __builtin_prefetch(texels + upper[lane]);
-        __builtin_prefetch(texels + lower[lane]);
+    /// Lanes mostly lie in rows of four pixels, whose ends tell of the cache lines between them.
+    HWY_INLINE void prefetch(const Rows& rows) const {
+      for (int first = 0; first < kLanes; first += 4) {
+        for (const int lane : {first, first + 3}) {
+          __builtin_prefetch(rows.upper + top_left[lane]);
+          __builtin_prefetch(rows.lower + top_left[lane]);
+        }
       }
     }
   };
 
-  /// Returns whether any lane needs the level.
-  HWY_INLINE bool add_read(const BoundMap& bound, const TextureLookup& lookup, int vector,
+  /// Unless no lane needs the level.
+  HWY_INLINE void add_read(const BoundMap& bound, const TextureLookup& lookup, int vector,
                            int level) {
     const Ints past = ints(level << 8) - lookup.detail;
-    if (!any(hn::Abs(past) < ints(256))) return false;
+    if (!any(hn::Abs(past) < ints(256))) return;
     const Ints share = hn::Clamp(past - ints(256), ints(-256), ints(0));
     const auto [width, height] = bound.mipmaps->levels()[level];
     const Ints x =
@@ -176,27 +189,26 @@ class MapReader {
     const auto columns = neighbours(x, width);
     const auto rows = neighbours(y, height);
     Read& read = reads_[count_++];
-    read.upper.set(rows[0] * ints(width) + columns[0]);
-    read.lower.set(rows[1] * ints(width) + columns[0]);
+    read.top_left.set(rows[0] * ints(width) + columns[0]);
     read.to_right = columns[1] - columns[0];
-    read.wraps = any(read.to_right < ints(1));
+    read.to_lower = (rows[1] - rows[0]) * ints(width);
+    read.wraps = any(hn::Min(read.to_right, read.to_lower) < ints(1));
     read.toward_right = weight_from(x);
     read.toward_lower = weight_from(y);
     read.share = hn::ShiftLeft<7>(hn::BitCast(kChannelPairs, pair(share, share)));
     read.vector = vector;
-    return true;
   }
 
   /// Row by row.
-  static HWY_INLINE Vec4s fetch(const Rgba8* texels, const Read& read) {
-    const auto* const words = reinterpret_cast<const float*>(texels);
+  static HWY_INLINE Vec4s fetch(const Rows& rows, const Read& read) {
     if (HWY_UNLIKELY(read.wraps)) {
-      const auto at = [&](Ints places) HWY_ATTR { return hn::GatherIndex(kFloats, words, places); };
-      return {at(read.upper.get()), at(read.upper.get() + read.to_right), at(read.lower.get()),
-              at(read.lower.get() + read.to_right)};
+      const auto at = [&](Ints way) HWY_ATTR {
+        return hn::GatherIndex(kFloats, rows.upper, read.top_left.get() + way);
+      };
+      return {at(ints(0)), at(read.to_right), at(read.to_lower), at(read.to_lower + read.to_right)};
     }
     const auto every_fourth = [&](int lane) HWY_ATTR {
-      return load_squares(kFloats, words, &read.upper.values[lane], &read.lower.values[lane]);
+      return load_squares(kFloats, rows.upper, rows.lower, &read.top_left.values[lane]);
     };
     return transpose({every_fourth(0), every_fourth(1), every_fourth(2), every_fourth(3)});
   }

@@ -31,28 +31,24 @@ class PhysicalShader {
     for (int slot = 0; slot < kMapSlots; ++slot) {
       if (shader.maps->slots[slot].map != nullptr) slots_[slot_count_++] = slot;
     }
+    while (alike_maps_ < slot_count_ && lie_alike(map_at(0), map_at(alike_maps_))) ++alike_maps_;
   }
 
-  HWY_INLINE void shade_group(int first) {
-    first_ = first;
-    vectors_ = std::min(kGroup, (fragments_.count - first + kLanes - 1) / kLanes);
-    interpolate_points(shader_, tile_, fragments_, first, points());
-    if (slot_count_ > 0) aim_at(slots_[0]);
-    if (shader_.lit) set_directions(frame_.has_eye, points());
-    if (shader_.lit && frame_.lights.sky_grid() != nullptr) find_sky();
-    read_maps();
-    // The holes of a cut-out keep the zeros that the light starts with.
-    if (!set_colors()) return;
-    if (!shader_.lit) {
-      for (int i = 0; i < vectors_; ++i) {
-        put(i, surfaces_[i].color * surfaces_[i].alpha, surfaces_[i].alpha, light_.plain);
-      }
-      return;
+  /// Texels come from memory, so those of a group are sent for while the one before is lit.
+  HWY_INLINE void shade() {
+    aim_group(0);
+    send_for_maps(kMapSlots);
+    for (first_ = 0; first_ < fragments_.count; first_ += kGroup * kLanes) {
+      points_ = coming_;
+      vectors_ = static_cast<int>(points_.size());
+      if (shader_.lit) set_directions(frame_.has_eye, points_);
+      if (shader_.lit && frame_.lights.sky_grid() != nullptr) find_sky();
+      read_maps();
+      aim_group(first_ + kGroup * kLanes);
+      // The holes of a cut-out keep the zeros that the light starts with.
+      if (set_colors()) light_group();
+      send_for_maps(kMapSlots);
     }
-    set_surfaces();
-    share_light();
-    read_environment();
-    reflect();
   }
 
  private:
@@ -65,29 +61,60 @@ class PhysicalShader {
             {at.v_slopes.per_x * share, at.v_slopes.per_y * share}};
   }
 
-  HWY_INLINE std::span<SurfacePoint> points() { return std::span(points_).first(vectors_); }
   HWY_INLINE MapTexels texels(int i) const { return {*shader_.maps, texels_, i}; }
   HWY_INLINE Reflection reflection(int i) const {
     return {frame_, material_, points_[i], surfaces_[i], shares_[i]};
   }
 
-  HWY_NOINLINE void aim_at(int slot) {
-    const BoundMap& bound = shader_.maps->slots[slot];
+  HWY_INLINE const BoundMap& map_at(int k) const { return shader_.maps->slots[slots_[k]]; }
+
+  HWY_INLINE void aim_group(int first) {
+    if (first >= fragments_.count) return;
+    const int vectors = std::min(kGroup, (fragments_.count - first + kLanes - 1) / kLanes);
+    coming_ = std::span(point_groups_[first / (kGroup * kLanes) % 2]).first(vectors);
+    interpolate_points(shader_, tile_, fragments_, first, coming_);
+    if (slot_count_ > 0) aim_at(map_at(0));
+    maps_sent_for_ = 0;
+  }
+
+  HWY_NOINLINE void aim_at(const BoundMap& bound) {
     Group<TexturePoint> at;
-    for (int i = 0; i < vectors_; ++i) at[i] = sharpened(texture_point(*bound.map, points_[i].uvs));
-    reader_.aim(bound, at, vectors_);
+    for (std::size_t i = 0; i < coming_.size(); ++i) {
+      at[i] = sharpened(texture_point(*bound.map, coming_[i].uvs));
+    }
+    reader_.aim(bound, at, static_cast<int>(coming_.size()));
+  }
+
+  /// A few at a time, since the processor waits for only so many cache lines at once.
+  HWY_INLINE void send_for_maps(int most) {
+    for (; most > 0 && maps_sent_for_ < alike_maps_; --most) {
+      reader_.prefetch(*map_at(maps_sent_for_++).mipmaps);
+    }
   }
 
   /// The reader is aimed at the first.
   HWY_INLINE void read_maps() {
-    const auto& maps = shader_.maps->slots;
     for (int k = 0; k < slot_count_; ++k) {
-      const BoundMap& bound = maps[slots_[k]];
-      const BoundMap& next = maps[slots_[std::min(k + 1, slot_count_ - 1)]];
-      const bool is_alike = lie_alike(bound, next);
-      reader_.read(*bound.mipmaps, *(is_alike ? next : bound).mipmaps, texels_[slots_[k]].data());
-      if (!is_alike) aim_at(slots_[k + 1]);
+      if (k >= alike_maps_ && !lie_alike(map_at(k - 1), map_at(k))) aim_at(map_at(k));
+      reader_.read(*map_at(k).mipmaps, texels_[slots_[k]].data());
     }
+  }
+
+  HWY_INLINE void light_group() {
+    if (!shader_.lit) {
+      for (int i = 0; i < vectors_; ++i) {
+        put(i, surfaces_[i].color * surfaces_[i].alpha, surfaces_[i].alpha, light_.plain);
+      }
+      return;
+    }
+    send_for_maps(1);
+    set_surfaces();
+    send_for_maps(1);
+    share_light();
+    send_for_maps(1);
+    read_environment();
+    send_for_maps(1);
+    reflect();
   }
 
   /// The fragments that the grid has missed, at edges and behind glass, are measured themselves.
@@ -129,7 +156,7 @@ class PhysicalShader {
 
   HWY_NOINLINE void set_surfaces() {
     const auto set = [&](MapSlot slot, float scale, Vec3s Surfaces::*normal) HWY_ATTR {
-      set_normals(points(), shader_.has_tangents, (*shader_.maps)[slot].map,
+      set_normals(points_, shader_.has_tangents, (*shader_.maps)[slot].map,
                   texels_[static_cast<int>(slot)], scale, surfaces_, normal);
     };
     set(MapSlot::normal, material_.normal_scale, &Surfaces::normal);
@@ -250,12 +277,17 @@ class PhysicalShader {
   FragmentLight& light_;
   std::array<int, kMapSlots> slots_;  ///< Those that have a map.
   int slot_count_ = 0;
+  int alike_maps_ = 0;  ///< So many of them, from the first on, lie alike.
   MapReader reader_;
+
+  std::array<Group<SurfacePoint>, 2> point_groups_;
+  std::span<SurfacePoint> coming_;  ///< Those at which the reader is aimed.
+  int maps_sent_for_ = 0;
 
   // The group in hand, in the order of its steps.
   int first_ = 0;
   int vectors_ = 0;
-  Group<SurfacePoint> points_;
+  std::span<SurfacePoint> points_;
   GroupTexels texels_;
   Group<Surfaces> surfaces_;
   Group<LightShares> shares_;
@@ -271,8 +303,7 @@ void shade_physical(const Frame& frame, const Tile& tile, const Shader& shader,
   store(floats(fragments.x[last]), &fragments.x[last]);
   store(floats(fragments.y[last]), &fragments.y[last]);
   store(ints(fragments.slots[last]), &fragments.slots[last]);
-  PhysicalShader shading(frame, tile, shader, fragments, light);
-  for (int first = 0; first <= last; first += kGroup * kLanes) shading.shade_group(first);
+  PhysicalShader(frame, tile, shader, fragments, light).shade();
 }
 
 }  // namespace
