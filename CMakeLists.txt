@@ -74,7 +74,7 @@ endif()
 foreach(area IN ITEMS scenes images models packages text program)
   include(cmake/libraries/${area}.cmake)
 endforeach()
-set_property(SOURCE src/render/inspect.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+set_property(SOURCE src/render/inspect.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 precompile_headers(pinhole ${intrinsics})
 compile_in_batches(pinhole)
 
@@ -84,7 +84,6 @@ if(PINHOLE_PROGRAM)
   set_target_properties(pinhole_program PROPERTIES OUTPUT_NAME pinhole)
   target_link_libraries(pinhole_program PRIVATE pinhole pinhole_private)
   # It is one batch, which is compiled while the library waits for its precompiled header.
-  target_compile_options(pinhole_program PRIVATE $<$<CONFIG:Release>:-O1>)
   compile_in_batches(pinhole_program)
 
   add_executable(pinhole_launcher EXCLUDE_FROM_ALL src/os/launcher/main.cpp)

@@ -22,10 +22,10 @@ set(batch_of_src/scene/camera src/scene)
 set(batch_of_src/scene/objects src/scene)
 set(batch_of_src/view/survey src/view)
 
-# Batches in which no time is spent that more optimising would save. None that makes large Buffers
-# may have -O1, which keeps an empty loop over their items.
-set(batches_for_o1 "^src/(batch|golden)$")
-set(batches_for_o2 "^src/(golden/record|io/environments|io/models/.*|io/scene|os|scene|svg|view)$")
+# Batches in which no time is spent that -O3 would save. -O1 is too little: it keeps empty loops
+# over a Buffer's items, and the linker may pick those copies for every other file.
+set(batches_for_o2
+  "^src/(batch|cli|golden.*|io/environments|io/models/.*|io/scene|os|scene|svg|view)$")
 
 # Usage: precompile_headers(TARGET [HEADER...])
 function(precompile_headers target)
@@ -71,9 +71,7 @@ function(compile_in_batches target)
     target_sources(${target} PRIVATE ${file})
     # GCC takes the included files for headers, whose unnamed namespaces it warns of.
     set(options $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
-    if(batch MATCHES ${batches_for_o1})
-      list(APPEND options $<$<CONFIG:Release>:-O1>)
-    elseif(batch MATCHES ${batches_for_o2} AND NOT PINHOLE_SANITIZE AND NOT PINHOLE_FUZZ)
+    if(batch MATCHES ${batches_for_o2} AND NOT PINHOLE_SANITIZE AND NOT PINHOLE_FUZZ)
       list(APPEND options $<$<CONFIG:Release>:-O2>)
     endif()
     set_property(SOURCE ${file} PROPERTY COMPILE_OPTIONS ${options})

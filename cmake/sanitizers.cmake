@@ -9,9 +9,6 @@ if(PINHOLE_SANITIZE OR PINHOLE_FUZZ)
   add_compile_options(${sanitizers} -O1 -g1 -UNDEBUG -fno-omit-frame-pointer)
   add_compile_definitions(PINHOLE_SANITIZE _GLIBCXX_ASSERTIONS)
   add_link_options(${sanitizers})
-  # Not our code. It is slow to compile with UBSan, and its comment explains a report.
-  set_property(SOURCE src/io/models/gltf_library.cpp APPEND PROPERTY COMPILE_OPTIONS
-    -fno-sanitize=undefined)
   link_libraries(hwy::hwy)  # For its assertions, which other builds leave out.
   if(PINHOLE_FUZZ)
     add_compile_options(-fsanitize=fuzzer-no-link)
