@@ -8,7 +8,7 @@ namespace pinhole {
 
 /// Memory aligned for any vector unit; large blocks ask for huge pages, which fault far less often.
 void* allocate_bulk(std::size_t bytes);
-void free_bulk(void* memory) noexcept;
+void free_bulk(void* memory, std::size_t bytes) noexcept;
 
 template <class T>
 struct BulkAllocator {
@@ -19,7 +19,7 @@ struct BulkAllocator {
   explicit BulkAllocator(const BulkAllocator<U>& /*other*/) {}
 
   T* allocate(std::size_t count) { return static_cast<T*>(allocate_bulk(count * sizeof(T))); }
-  void deallocate(T* memory, std::size_t /*count*/) noexcept { free_bulk(memory); }
+  void deallocate(T* memory, std::size_t count) noexcept { free_bulk(memory, count * sizeof(T)); }
   template <class U>
   void construct(U* place) {
     ::new (place) U;

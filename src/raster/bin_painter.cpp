@@ -107,16 +107,17 @@ void BinPainter::paint_area(const Job& job, const PixelRect& rect, std::span<con
     return paint_halves(job, rect, runs);
   }
 
-  if (!tile_) tile_ = std::make_unique_for_overwrite<Tile>();
-  tile_->rect = rect;
-  tile_->anything_visible = false;
+  tile_.resize(1);
+  Tile& tile = tile_.front();
+  tile.rect = rect;
+  tile.anything_visible = false;
   const bool can_split = std::max(rect.width(), rect.height()) > kLeastTileSide;
   if (!draw_tile(job.simd, job.frame, {runs, opaque_marks_, translucent_marks_, job.target},
-                 can_split ? kTileBudget : std::numeric_limits<std::size_t>::max(), *tile_)) {
+                 can_split ? kTileBudget : std::numeric_limits<std::size_t>::max(), tile)) {
     return paint_halves(job, rect, runs);
   }
-  job.target.take(*tile_);
-  anything_visible_ |= tile_->anything_visible;
+  job.target.take(tile);
+  anything_visible_ |= tile.anything_visible;
 }
 
 void BinPainter::paint_halves(const Job& job, const PixelRect& rect, std::span<const Run> runs) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <span>
 #include <vector>
 
@@ -30,7 +29,7 @@ class BinPainter {
   Buffer<Run> runs_;
   std::vector<std::span<const Mark>> opaque_marks_;
   std::vector<Mark> translucent_marks_;
-  std::unique_ptr<Tile> tile_;
+  Buffer<Tile> tile_;  ///< One, from the first use on.
   bool anything_visible_ = false;
 };
 
