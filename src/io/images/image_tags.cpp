@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
-#include <memory>
 
 #include "io/images/byte_reader.hpp"
+#include "io/images/inflater.hpp"
 #include "io/images/jpeg.hpp"
 #include "io/images/webp.hpp"
 
@@ -53,9 +53,7 @@ ColorProfile embedded_profile(Data chunk) {
   constexpr std::size_t kMostBytes = 64 << 20;
   const std::size_t name_bytes = std::min(as_text(chunk).find('\0'), chunk.size());
   const Data stream = chunk.subspan(std::min(name_bytes + 2, chunk.size()));
-  const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
-      libdeflate_alloc_decompressor(), &libdeflate_free_decompressor);
-  if (!inflater) throw std::bad_alloc();
+  const Inflater inflater = make_inflater();
   for (std::size_t room = 1 << 14; room <= kMostBytes; room *= 8) {
     Bytes icc(room);
     std::size_t size = 0;

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <memory>
 #include <optional>
 
 #include "base/fail.hpp"
+#include "io/images/inflater.hpp"
 #include "io/images/png_unfilter.hpp"
 
 namespace pinhole {
@@ -155,9 +155,7 @@ void inflate_rows(std::span<const PngChunk> chunks, Size size, Room& room) {
   for (const PngChunk& chunk : chunks) {
     if (chunk.type == "IDAT") end = std::ranges::copy(chunk.data, end).out;
   }
-  const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
-      libdeflate_alloc_decompressor(), &libdeflate_free_decompressor);
-  if (!inflater) throw std::bad_alloc();
+  const Inflater inflater = make_inflater();
   const libdeflate_result result = libdeflate_zlib_decompress(
       inflater.get(), room.stream(), room.stream_size, room.rows(), room.rows_size, nullptr);
   if (result == LIBDEFLATE_BAD_DATA) fail("corrupt PNG: its image data does not decompress");

@@ -3,13 +3,12 @@
 #include <algorithm>
 
 #include "base/parallel.hpp"
+#include "io/models/conventions.hpp"
 #include "io/models/point_cloud.hpp"
 #include "io/models/two_sided.hpp"
 
 namespace pinhole {
 namespace {
-
-constexpr Rgba8 kOpaqueWhite{255, 255, 255, 255};
 
 using Batches = std::vector<const FaceBatch*>;
 

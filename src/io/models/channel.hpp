@@ -22,4 +22,10 @@ struct Channel {
   std::vector<double> value_at(double seconds) const;
 };
 
+/// How many numbers make one value; for morph weights, one target's.
+constexpr int components_of(Channel::Property property) {
+  using Property = Channel::Property;
+  return property == Property::morph_weights ? 1 : property == Property::rotation ? 4 : 3;
+}
+
 }  // namespace pinhole

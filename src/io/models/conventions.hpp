@@ -12,6 +12,9 @@ namespace pinhole {
 /// Where a colour is needed and the file gives none, as for the plain vertices of a coloured mesh.
 inline constexpr Color kUnstatedColor{0.8F, 0.8F, 0.8F};
 
+/// A vertex or face colour that leaves the material's as it is.
+inline constexpr Rgba8 kOpaqueWhite{255, 255, 255, 255};
+
 /// Exporters write NaN for the normal of a face with no area. Zero asks for a generated one.
 inline glm::vec3 usable_normal(const glm::vec3& normal) {
   return std::isfinite(normal.x + normal.y + normal.z) ? normal : glm::vec3(0);

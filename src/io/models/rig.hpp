@@ -2,6 +2,7 @@
 
 #include <glm/gtc/quaternion.hpp>
 
+#include "base/fail.hpp"
 #include "io/models/channel.hpp"
 #include "io/models/deformable.hpp"
 #include "model/model.hpp"
@@ -10,6 +11,13 @@ namespace pinhole {
 
 /// The most meshes, counting each placing of one, that a model file draws.
 inline constexpr std::size_t kMaxModelParts = 4'000'000;
+
+/// For a reader to call before it places `more` meshes beside those that it has `placed`.
+inline void check_room_for_parts(std::size_t placed, std::size_t more) {
+  if (more > kMaxModelParts || placed > kMaxModelParts - more) {
+    fail("a model places at most {} meshes", kMaxModelParts);
+  }
+}
 
 /// What an animation can change of a node.
 struct NodePose {

@@ -28,9 +28,7 @@ void set_pose(NodePose& pose, const glm::dmat4& matrix) {
 
 /// With its keys in order.
 Channel channel_of(const ImportedTrack& track) {
-  const std::size_t width = track.property == Property::morph_weights ? 1
-                            : track.property == Property::rotation    ? 4
-                                                                      : 3;
+  const std::size_t width = components_of(track.property);
   const auto is_finite = [](float value) { return std::isfinite(value); };
   if (track.seconds.empty() || track.values.size() != width * track.seconds.size() ||
       !std::ranges::all_of(track.seconds, is_finite) ||

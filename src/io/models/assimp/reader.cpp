@@ -128,9 +128,7 @@ class SceneReader {
     if (index >= scene_.meshes.size()) fail("mesh {} is out of range", index);
     const ImportedMesh& mesh = scene_.meshes[index];
     if (mesh.positions.empty() || mesh.indices.empty()) return;
-    if (rig_.placements.size() == kMaxModelParts) {
-      fail("a model places at most {} meshes", kMaxModelParts);
-    }
+    check_room_for_parts(rig_.placements.size(), 1);
     const MappedMaterial& mapped = material(mesh.material);
     if (extension_ == ".zae" && mesh.uvs.size() > 1 && !mapped.uv_sets.empty()) {
       references_.warn("a mesh has several UV sets, and in a .zae file textures read the first");

@@ -78,10 +78,6 @@ void read_keys(const GltfDocument& document, const GltfObject& sampler, Channel&
 
 }  // namespace
 
-int components_of(Property property) {
-  return property == Property::morph_weights ? 1 : property == Property::rotation ? 4 : 3;
-}
-
 Rig::Animation read_animation(const GltfDocument& document, std::size_t index) {
   const GltfObject& source = document.animations[index];
   const GltfList samplers(source, "samplers", "sampler");

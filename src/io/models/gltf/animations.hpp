@@ -5,9 +5,6 @@
 
 namespace pinhole {
 
-/// How many numbers make one value; for morph weights, one target's.
-int components_of(Channel::Property property);
-
 /// Warns of the channels that it leaves out.
 Rig::Animation read_animation(const GltfDocument& document, std::size_t index);
 

@@ -184,7 +184,7 @@ class GltfReader {
       const Accessor accessor(document_, *index);
       const std::size_t count = accessor.all_rows().total;
       if (!poses) {
-        check_room_for(count);
+        check_room_for_parts(parts_, count);
         references_.count_unpacked(count * kBytesPerPart);
         poses.emplace(count);
       }
@@ -201,13 +201,9 @@ class GltfReader {
     return matrices;
   }
 
-  void check_room_for(std::size_t more) const {
-    if (more > kMaxModelParts - parts_) fail("a model places at most {} meshes", kMaxModelParts);
-  }
-
   /// Placing a mesh again takes a file a few bytes, whatever it costs to keep.
   void count_placement(const Rig::Placement& placement, std::size_t copies) {
-    check_room_for(copies);
+    check_room_for_parts(parts_, copies);
     parts_ += copies;
     const MeshData& mesh = placement.shape->base->data();
     const std::size_t variants = placement.variant_materials.size() * sizeof(placement.material);

@@ -1,10 +1,10 @@
 #include "io/models/gltf/uri.hpp"
 
 #include <array>
-#include <charconv>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "io/models/percent_escapes.hpp"
 
 namespace pinhole {
 namespace {
@@ -42,19 +42,6 @@ Bytes decode_base64(std::string_view text) {
   }
   bytes.resize(next - bytes.data());
   return bytes;
-}
-
-std::string decode_percents(std::string_view uri) {
-  std::string name;
-  for (std::size_t at = 0; at < uri.size(); ++at) {
-    const char* const digits = uri.data() + at + 1;
-    std::uint8_t code = 0;
-    const bool is_escape = uri[at] == '%' && at + 2 < uri.size() &&
-                           std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
-    name += is_escape ? static_cast<char>(code) : uri[at];
-    at += is_escape ? 2 : 0;
-  }
-  return name;
 }
 
 }  // namespace

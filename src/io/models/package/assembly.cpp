@@ -22,9 +22,7 @@ void set_positions(MeshData& mesh, std::span<const glm::dvec3> positions) {
 
 void place_parts(Parts& assembly, const Parts& parts, const glm::dmat4& assembly_from_parts,
                  References& references) {
-  if (assembly.size() + parts.size() > kMaxModelParts) {
-    fail("a model places at most {} meshes", kMaxModelParts);
-  }
+  check_room_for_parts(assembly.size(), parts.size());
   for (const ModelPart& part : parts) {
     // A byte a vertex stands for the work of drawing the mesh once more.
     references.count_unpacked(2 * sizeof part + part.mesh->data().positions.size());

@@ -13,7 +13,6 @@ namespace pinhole {
 namespace {
 
 constexpr std::size_t kMostLayers = 16;
-constexpr Rgba8 kOpaqueWhite{255, 255, 255, 255};
 
 glm::dvec4 linear(Rgba8 stored) {
   const Color c = to_color(stored);

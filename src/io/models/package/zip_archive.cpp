@@ -4,12 +4,13 @@
 #include <zip.h>
 
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
 #include <new>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "io/images/inflater.hpp"
+#include "io/models/percent_escapes.hpp"
 #include "os/shared_library.hpp"
 
 namespace pinhole {
@@ -49,9 +50,7 @@ const ZipLibrary& libzip() {
 
 /// libdeflate is three times as fast as the zlib that libzip would use.
 Bytes inflated(const Bytes& packed, std::size_t size) {
-  const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
-      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-  if (inflater == nullptr) throw std::bad_alloc();
+  const Inflater inflater = make_inflater();
   Bytes bytes(size);
   if (libdeflate_deflate_decompress(inflater.get(), packed.data(), packed.size(), bytes.data(),
                                     size, nullptr) != LIBDEFLATE_SUCCESS) {
@@ -84,15 +83,7 @@ ZipArchive::ZipArchive(std::span<const std::uint8_t> bytes, References& referenc
 }
 
 std::string ZipArchive::plain_name(std::string_view name) {
-  std::string path = "/";
-  for (std::size_t at = 0; at < name.size(); ++at) {
-    const char* const digits = name.data() + at + 1;
-    std::uint8_t code = 0;
-    const bool is_escape = name[at] == '%' && at + 2 < name.size() &&
-                           std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
-    path += is_escape ? static_cast<char>(code) : name[at];
-    at += is_escape ? 2 : 0;
-  }
+  std::string path = "/" + decode_percents(name);
   std::ranges::replace(path, '\\', '/');
   return lower_case(std::filesystem::path(path).lexically_normal().relative_path().string());
 }
