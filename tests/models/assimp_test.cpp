@@ -28,7 +28,7 @@ TEST_CASE("Assimp's log is passed on, but for what leaves the picture right") {
 TEST_CASE("FBX: keys for materials and visibility are named, in text and in binary files") {
   using namespace std::string_view_literals;
   References references;
-  name_what_assimp_skips(as_bytes("\"AnimCurveNode::T\" \"AnimCurveNode::DiffuseColor\" "
+  warn_of_what_assimp_skips(as_bytes("\"AnimCurveNode::T\" \"AnimCurveNode::DiffuseColor\" "
                                   "S\31\0\0\0Visibility\0\1AnimCurveNode"sv),
                          ".fbx", references);
   CHECK(references.notes() == std::vector<std::string>{"its keys for 'DiffuseColor' are not played",
@@ -38,7 +38,7 @@ TEST_CASE("FBX: keys for materials and visibility are named, in text and in bina
 TEST_CASE("FBX: a blend shape that is on at rest warns, unless a clip drives it") {
   const auto is_named = [](const std::string& text) {
     References references;
-    name_what_assimp_skips(as_bytes(text), ".fbx", references);
+    warn_of_what_assimp_skips(as_bytes(text), ".fbx", references);
     return !references.warnings().empty();
   };
   CHECK(is_named("DeformPercent: 40\r\n"));

@@ -31,7 +31,7 @@ class RadianceReader {
         fail("{} is not read: save the file as RGB", in_quotes(text));
       }
     }
-    const bool rises = read_size();
+    const bool is_bottom_up = read_size();
     RadianceImage image{size_};
     std::vector<Rgbe> row(size_.width);
     // The pixels grow with the rows that are really there, whatever the header says.
@@ -42,7 +42,7 @@ class RadianceReader {
         image.pixels.push_back(glm::vec3(pixel[0], pixel[1], pixel[2]) * scale);
       }
     }
-    for (int y = 0; rises && y < size_.height / 2; ++y) {
+    for (int y = 0; is_bottom_up && y < size_.height / 2; ++y) {
       const auto start = [&](int at) { return image.pixels.begin() + at * size_.width; };
       std::swap_ranges(start(y), start(y + 1), start(size_.height - 1 - y));
     }

@@ -97,16 +97,19 @@ std::vector<Candidate> candidates_of(const std::vector<Buffer<KeyedFace>>& faces
   return candidates;
 }
 
-/// The triangles whose mark is `wanted`, with just their vertices. Lines and points go with the
-/// unmarked ones.
-MeshPtr select_marked(const MeshData& from, const std::vector<bool>& marks, bool wanted) {
+enum class Selection { unmarked, marked };
+
+/// Those triangles, with just their vertices. Lines and points go with the unmarked ones.
+MeshPtr select_triangles(const MeshData& from, const std::vector<bool>& marks,
+                         Selection selection) {
+  const bool wants_marked = selection == Selection::marked;
   Buffer<VertexIndex> places;
   for (VertexIndex t = 0; t < marks.size(); ++t) {
-    if (marks[t] == wanted) places.push_back(t);
+    if (marks[t] == wants_marked) places.push_back(t);
   }
   Buffer<Triangle> triangles = select_entries(from.triangles, places);
-  Polylines lines = wanted ? Polylines() : from.lines;
-  Buffer<VertexIndex> points = wanted ? Buffer<VertexIndex>() : from.points;
+  Polylines lines = wants_marked ? Polylines() : from.lines;
+  Buffer<VertexIndex> points = wants_marked ? Buffer<VertexIndex>() : from.points;
   Buffer<VertexIndex> used;
   Buffer<VertexIndex> renumbered(from.positions.size(), kNoIndex);
   const auto renumber = [&](VertexIndex& index) {
@@ -154,12 +157,14 @@ void split_two_sided_faces(std::vector<ModelPart>& parts) {
       split.push_back(part);
       continue;
     }
-    const MeshPtr rest = select_marked(part.mesh->data(), marks[k], false);
+    const MeshPtr rest = select_triangles(part.mesh->data(), marks[k], Selection::unmarked);
     if (rest != nullptr) split.push_back({rest, part.model_from_mesh, part.material});
     const auto front =
         std::make_shared<Material>(part.material ? *part.material : plain_material());
     front->single_sided = true;
-    split.push_back({rest != nullptr ? select_marked(part.mesh->data(), marks[k], true) : part.mesh,
+    split.push_back({rest != nullptr
+                         ? select_triangles(part.mesh->data(), marks[k], Selection::marked)
+                         : part.mesh,
                      part.model_from_mesh, front});
   }
   parts = std::move(split);

@@ -34,8 +34,8 @@ float read_channel(Json value) {
 }
 
 Numbers read_channels(Json value) {
-  const bool is_computed = value.is(Type::array) && value.size() >= 3;
-  if (!is_computed) {
+  const bool is_channel_list = value.is(Type::array) && value.size() >= 3;
+  if (!is_channel_list) {
     const Paint paint = read_plain_color(value);
     return {paint.channels.begin(), paint.channels.end()};
   }

@@ -77,7 +77,7 @@ void number_uv_sets(const Index& index) {
 }
 
 /// Assimp plays only the channels that move nodes and shapes.
-void name_unplayed_channels(const Index& index, std::set<std::string>& log) {
+void log_unplayed_channels(const Index& index, std::set<std::string>& log) {
   for (const XmlNode channel : index.channels) {
     const std::string_view target = attribute_of(channel, "target");
     const auto owner = index.by_id.find(target.substr(0, target.find('/')));
@@ -103,7 +103,7 @@ std::string plain_collada(std::span<const std::uint8_t> bytes, std::set<std::str
     log.insert(fmt::format("Warn: the {} {} is not drawn", shape.name(),
                            in_quotes(attribute_of(shape.parent(), "id"))));
   }
-  name_unplayed_channels(index, log);
+  log_unplayed_channels(index, log);
   number_uv_sets(index);
   std::ostringstream text;
   document.save(text, "", pugi::format_raw, pugi::encoding_utf8);

@@ -115,7 +115,7 @@ bool has_shape_at_rest(std::string_view text) {
   return false;
 }
 
-void name_unused_fbx_values(std::string_view text, References& references) {
+void report_unused_fbx_values(std::string_view text, References& references) {
   const std::set<std::string_view> curves = fbx_curve_names(text);
   if (!curves.contains("DeformPercent") && has_shape_at_rest(text)) {
     references.warn("blend shapes are drawn without the weights that they have at rest");
@@ -151,8 +151,8 @@ void check_is_whole(std::span<const std::uint8_t> bytes, std::string_view extens
   }
 }
 
-void name_what_assimp_skips(std::span<const std::uint8_t> bytes, std::string_view extension,
-                            References& references) {
+void warn_of_what_assimp_skips(std::span<const std::uint8_t> bytes, std::string_view extension,
+                               References& references) {
   const std::string_view text = as_text(bytes);
   const auto has = [&](std::string_view part) { return text.find(part) != std::string_view::npos; };
   if (extension == ".fbx" && (has("NurbsSurfaceVersion") || has("NurbVersion"))) {
@@ -161,7 +161,7 @@ void name_what_assimp_skips(std::span<const std::uint8_t> bytes, std::string_vie
   if (extension == ".fbx" && has("NurbsCurveVersion")) {
     references.warn("NURBS curves are not drawn");
   }
-  if (extension == ".fbx") name_unused_fbx_values(text, references);
+  if (extension == ".fbx") report_unused_fbx_values(text, references);
   if (text.starts_with("FORM") && text.size() > 12) {
     // A list of polygons has its size, and then its type.
     for (std::size_t at = 0; (at = text.find("POLS", at + 1)) < text.size() - 12;) {

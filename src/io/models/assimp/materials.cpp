@@ -71,7 +71,7 @@ class MaterialMapper {
       map_relief();
     }
     map_opacity();
-    name_unused_textures();
+    warn_of_unused_textures();
     if (!material_->color && material_->maps.empty() && material_->emissive == glm::vec3(0)) {
       return {};
     }
@@ -279,7 +279,7 @@ class MaterialMapper {
     return last_part(held != nullptr ? held->name : image.text);
   }
 
-  void name_unused_textures() {
+  void warn_of_unused_textures() {
     for (const MaterialKey& image : source_) {
       if (image.key != "$tex.file" || image.text.empty() || used_.contains(image.text)) continue;
       const auto use = static_cast<Use>(image.texture_type);

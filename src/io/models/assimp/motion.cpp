@@ -91,7 +91,7 @@ class AnimationReader {
         references_.count_unpacked(sizeof keys + 2 * sizeof(float) * keys.values.size());
         if (track.property != Property::morph_weights) {
           add(node, keys);
-          still_pivots_of(node);
+          reset_pivots_of(node);
         } else if (track.shape < rig_.nodes[node].rest.morph_weights.size()) {
           weights[node][track.shape] = keys;
         }
@@ -111,7 +111,7 @@ class AnimationReader {
 
   /// Assimp splits an FBX node that has a pre-rotation into a chain of nodes. Keys under the plain
   /// name hold the whole chain's transform, so the rest of the chain must not act a second time.
-  void still_pivots_of(std::size_t node) {
+  void reset_pivots_of(std::size_t node) {
     const std::string start = scene_.nodes[node].name + "_$AssimpFbx$_";
     for (std::optional<std::size_t> link = rig_.nodes[node].parent;
          link && scene_.nodes[*link].name.starts_with(start); link = rig_.nodes[*link].parent) {

@@ -66,7 +66,7 @@ class SceneReader {
       for (const std::uint32_t mesh : scene_.nodes[node].meshes) place(node, mesh);
     }
     if (rig_.placements.empty()) return model_of({}, Axis::y, references_);
-    name_fixtures();
+    note_unused_fixtures();
     references_.load_textures();
     for (const auto& [index, mapped] : materials_) {
       if (mapped.has_glossiness_map) roughen_by_glossiness_map(*mapped.material, 1, references_);
@@ -89,7 +89,7 @@ class SceneReader {
 
  private:
   /// The formats agree neither on a light's strength nor on a camera's axes and angle.
-  void name_fixtures() {
+  void note_unused_fixtures() {
     std::string list = scene_.lights > 0 ? counted(scene_.lights, "light") : "";
     if (scene_.cameras > 0) {
       list += (list.empty() ? "" : " and ") + counted(scene_.cameras, "camera");
@@ -190,7 +190,7 @@ Model read_with_assimp(std::span<const std::uint8_t> bytes, const std::string& f
                        References& references) {
   const std::string extension = extension_of(file_name);
   check_is_whole(bytes, extension);
-  name_what_assimp_skips(bytes, extension, references);
+  warn_of_what_assimp_skips(bytes, extension, references);
 
   return SceneReader(import_with_assimp(bytes, file_name, references), extension, references)
       .read();

@@ -129,7 +129,7 @@ void draw_path(const Path& path, const DxfRecord& entity, DxfShapes& shapes) {
   }
 }
 
-void draw_light_polyline(const DxfRecord& entity, DxfShapes& shapes) {
+void draw_lwpolyline(const DxfRecord& entity, DxfShapes& shapes) {
   Path corners = entity.points(10);
   const double elevation = entity.number(38);
   for (glm::dvec3& corner : corners) corner.z = elevation;
@@ -279,7 +279,7 @@ bool draw_dxf_entity(const DxfRecord& entity, std::span<const DxfRecord> vertice
     shapes.points.push_back(static_cast<VertexIndex>(shapes.positions.size()));
     shapes.positions.push_back(corner(0));
   } else if (type == "LWPOLYLINE") {
-    draw_light_polyline(entity, shapes);
+    draw_lwpolyline(entity, shapes);
   } else if (type == "POLYLINE") {
     draw_polyline(entity, vertices, shapes);
   } else if (type == "MESH") {

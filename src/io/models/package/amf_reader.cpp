@@ -170,11 +170,10 @@ class AmfReader {
     return parts;
   }
 
-  std::optional<Rgba8> color_of(const Looks& looks) {
+  void warn_of_undrawn(const Looks& looks) {
     if (looks.has_formula) references_.warn("colours that are formulas are not drawn");
     if (looks.has_texture) references_.warn("the textures of an AMF file are not drawn");
     if (looks.is_curved) references_.warn("curved triangles are drawn flat");
-    return looks.color;
   }
 
   /// Its own, else its object's, else its material's, else its filament's.
@@ -182,7 +181,9 @@ class AmfReader {
     const auto found = materials_.find(id_of(volume, "materialid"));
     const XmlNode material = found == materials_.end() ? XmlNode() : found->second;
     for (const XmlNode node : {volume, volume.parent().parent(), material}) {
-      if (const std::optional<Rgba8> color = color_of(looks_of(node))) return color;
+      const Looks looks = looks_of(node);
+      warn_of_undrawn(looks);
+      if (looks.color) return looks.color;
     }
     if (!material.child("composite").empty()) {
       references_.warn("the colours of mixed materials are not drawn");
@@ -193,11 +194,11 @@ class AmfReader {
   Parts read_mesh(XmlNode mesh) {
     const XmlNode list = mesh.child("vertices");
     const Buffer<Vertex> vertices = file_.read_values<Vertex>(list, "vertex", read_amf_vertex);
-    color_of({.is_curved = !list.child("edge").empty() || !mesh.child("edge").empty()});
+    warn_of_undrawn({.is_curved = !list.child("edge").empty() || !mesh.child("edge").empty()});
     Buffer<glm::dvec3> positions;
     for (const Vertex& vertex : vertices) {
       positions.push_back(vertex.position);
-      color_of(vertex.looks);
+      warn_of_undrawn(vertex.looks);
     }
     const std::uint32_t object_filament = slicer_settings(mesh.parent()).filament;
     PartBuilder builder;
@@ -207,7 +208,8 @@ class AmfReader {
       const std::optional<Rgba8> plain =
           volume_color(volume, slicer.filament != 0 ? slicer.filament : object_filament);
       for (const Face& face : file_.read_values<Face>(volume, "triangle", read_face)) {
-        const std::optional<Rgba8> own = color_of(face.looks);
+        warn_of_undrawn(face.looks);
+        const std::optional<Rgba8> own = face.looks.color;
         Coat coat = Coat::of(own ? own : plain);
         for (int k = 0; k < 3 && !own && face.corners[k] < vertices.size(); ++k) {
           const std::optional<Rgba8> color = vertices[face.corners[k]].looks.color;

@@ -151,7 +151,7 @@ bool changes_filament(XmlNode node) {
   return attribute_of(node, "opt_key") == "extruder" && node.text().as_int() > 0;
 }
 
-void name_colors_by_height(const ZipArchive& archive, References& references) {
+void warn_of_colors_by_height(const ZipArchive& archive, References& references) {
   for (const char* name :
        {"Metadata/custom_gcode_per_layer.xml", "Metadata/layer_config_ranges.xml",
         "Metadata/Prusa_Slicer_custom_gcode_per_print_z.xml",
@@ -221,7 +221,7 @@ SlicerProject read_slicer_project(const ZipArchive& archive, References& referen
     if (!bytes || !project.objects.empty()) continue;
     naming(name, [&] { read_objects(XmlFile(*bytes, references).root(), project); });
   }
-  name_colors_by_height(archive, references);
+  warn_of_colors_by_height(archive, references);
   if (const auto bambu = archive.unpack("Metadata/project_settings.config")) {
     references.count_unpacked(bambu->size() * kSettingsGrowth);
     project.filaments = read_bambu_filaments(as_text(*bambu), references);

@@ -171,7 +171,7 @@ class PackageReader {
       } else if (kind == "booleanshape") {
         place(parts, shape, file, filament, glm::dmat4(1));
       }
-      name_what_is_not_drawn(shape, id);
+      warn_of_what_is_not_drawn(shape, id);
     }
     return parts;
   }
@@ -196,19 +196,19 @@ class PackageReader {
     }
   }
 
-  void name_what_is_not_drawn(XmlNode shape, std::uint32_t id) {
-    const auto name = [&](std::string_view what) {
+  void warn_of_what_is_not_drawn(XmlNode shape, std::uint32_t id) {
+    const auto warn = [&](std::string_view what) {
       references_.warn(fmt::format("the {} of object {} is not drawn", what, id));
     };
     const std::string_view kind = name_of(shape);
-    if (kind == "displacementmesh") name("displacement");
-    if (kind == "booleanshape") name("Boolean operation");
-    if (kind == "levelset") name("implicit surface");
+    if (kind == "displacementmesh") warn("displacement");
+    if (kind == "booleanshape") warn("Boolean operation");
+    if (kind == "levelset") warn("implicit surface");
     if (kind != "mesh") return;
-    if (!attribute_of(shape, "volumeid").empty()) name("volume data");
-    if (attribute_of(shape.parent(), "meshresolution") == "lowres") name("stack of slices");
-    if (!child_of(shape, "beamlattice").empty()) name("beam lattice");
-    if (!child_of(shape, "mirrormesh").empty()) name("mirrored mesh");
+    if (!attribute_of(shape, "volumeid").empty()) warn("volume data");
+    if (attribute_of(shape.parent(), "meshresolution") == "lowres") warn("stack of slices");
+    if (!child_of(shape, "beamlattice").empty()) warn("beam lattice");
+    if (!child_of(shape, "mirrormesh").empty()) warn("mirrored mesh");
   }
 
   References& references_;
