@@ -46,6 +46,7 @@ class Lens {
                                                                  "s2",
                                                                  "s3",
                                                                  "s4"});
+  /// Places in kKeys: from the first on come flags for other lenses, from the second distortions.
   static constexpr std::size_t kFirstOtherLens = 9;
   static constexpr std::size_t kFirstDistortion = 12;
 

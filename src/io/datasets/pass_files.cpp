@@ -19,8 +19,8 @@ constexpr std::string_view kNormalSuffix = ".normal.npy";
 constexpr std::string_view kIdSuffix = ".id.png";
 constexpr std::string_view kNamesSuffix = ".id.json";
 
-/// That of every .npy header here. A file is held as this many bytes and the rest, so that an array
-/// is written and hashed where it lies.
+/// The length of every .npy header here. Each file is written and hashed as a head of this length
+/// and the rest, so that an array need not be copied behind its header.
 constexpr std::size_t kHeadBytes = 128;
 
 struct Contents {

@@ -6,7 +6,7 @@
 
 #include "pinhole/pass_files.hpp"
 
-// Beyond save_passes, which is public.
+// The files of the depth, normal and id passes. save_passes itself is in the public headers.
 namespace pinhole {
 
 /// What takes the place of the image's extension, for each file of these passes.

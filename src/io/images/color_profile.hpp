@@ -12,7 +12,7 @@ struct ColorProfile {
   std::string definition = {};  ///< Equal for equal profiles. Empty for sRGB, however it is spelt.
 };
 
-/// One that cannot be understood equals only itself.
+/// A profile that is not recognised as sRGB equals only one with the same tags.
 ColorProfile read_icc_profile(std::span<const std::uint8_t> icc);
 
 }  // namespace pinhole

@@ -15,7 +15,7 @@ namespace pinhole::jpeg_bits {
 struct Code {
   std::uint8_t length = 0;    ///< Of both; 0 for no code.
   std::uint8_t symbol = 0;    ///< 16 times a run of zeros, plus the count of those bits.
-  std::uint16_t to_word = 0;  ///< Turns the code and the bits, by xor, into their word.
+  std::uint16_t to_word = 0;  ///< Xor with the code and bits gives a JpegCoefficients word.
 };
 
 enum class TableUse { dc, sequential_ac, progressive_ac };

@@ -19,7 +19,7 @@ class SequentialReader {
     }
   }
 
-  /// As ProgressiveReader's.
+  /// See ProgressiveReader::read_strip.
   template <class EndUnit>
   bool read_strip(std::int16_t* out, const EndUnit& end_unit) {
     for (const Tables& tables : tables_) {
@@ -64,7 +64,7 @@ class SequentialReader {
   ScanCursor cursor_;
 };
 
-/// Few files need more.
+/// How many words to reserve; few files need more.
 std::size_t likely_words(const JpegLayout& layout) {
   constexpr std::size_t kInHugePage = 1 << 20;
   const std::size_t blocks = layout.units_across() * layout.strips() * layout.blocks.size();

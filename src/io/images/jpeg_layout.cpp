@@ -83,7 +83,7 @@ class LayoutReader {
            size.area() <= kMaxImagePixels && std::max(size.width, size.height) <= kLongestSide;
   }
 
-  /// The count of components if there is none.
+  /// The component's index, or the count of components if none has the name.
   std::size_t component_named(std::uint8_t name) const {
     const auto& all = layout_.components;
     return std::ranges::find(all, name, &JpegLayout::Component::name) - all.begin();
@@ -125,7 +125,7 @@ class LayoutReader {
     return scan.first <= scan.last && scan.last < kBlockCoefficients && scan.parts.size() == 1;
   }
 
-  /// Whether the scan gives the very bits that are due.
+  /// Whether the scan gives the next bits of its coefficients, with none skipped or repeated.
   bool follows_on(const JpegScan& scan) {
     for (const JpegScan::Part& part : scan.parts) {
       auto& lowest = lowest_bits_[part.component];
@@ -138,14 +138,14 @@ class LayoutReader {
     return true;
   }
 
-  /// libjpeg guesses at the bits that a file leaves out.
+  /// Whether every bit of every coefficient was given. libjpeg guesses at those left out.
   bool is_complete() const {
     return !layout_.scans.empty() && std::ranges::all_of(lowest_bits_, [](const auto& lowest) {
       return std::ranges::count(lowest, 0) == kBlockCoefficients;
     });
   }
 
-  /// Up to the first marker that is not the restart that is due.
+  /// Copies the scan's coded data, up to the first marker other than the next restart marker.
   bool read_bits(JpegScan& scan) {
     scan.bounds = {bits_end_};
     for (;;) {

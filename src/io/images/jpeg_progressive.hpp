@@ -49,7 +49,7 @@ class ProgressiveReader {
 
   const JpegLayout& layout_;
   std::vector<OpenScan> scans_;
-  std::vector<Block> blocks_;  ///< A unit's after a unit's.
+  std::vector<Block> blocks_;  ///< One strip's, unit by unit.
   /// By component: where the blocks of its top row lie in `blocks_`.
   std::vector<std::vector<std::uint32_t>> places_;
   int strip_ = 0;

@@ -13,9 +13,9 @@
 namespace pinhole {
 
 inline constexpr int kBlockCoefficients = 64;
-inline constexpr int kRunShift = 11;
+inline constexpr int kRunShift = 11;        ///< See JpegCoefficients.
 inline constexpr int kEndOfBlock = 0;       ///< The symbol that says that the rest are zero.
-inline constexpr int kSixteenZeros = 0xf0;  ///< Another.
+inline constexpr int kSixteenZeros = 0xf0;  ///< The symbol for a run of 16 zeros.
 
 /// One pass over the picture, which gives some bits of some coefficients of some components.
 struct JpegScan {

@@ -16,7 +16,7 @@
 namespace pinhole {
 namespace {
 
-/// libjpeg must not be returned to. An exception passes through its frames, which own nothing.
+/// An error handler must not return. The exception unwinds libjpeg's frames, which own nothing.
 [[noreturn]] void on_error(j_common_ptr decoder) {
   const int code = decoder->err->msg_code;
   if (code == JERR_OUT_OF_MEMORY) throw std::bad_alloc();

@@ -23,7 +23,7 @@ struct Format {
   int channels = 0;
   bool interlaced = false;
   std::vector<Rgba8> palette;
-  std::optional<Rgba16> transparent;  ///< The one colour that is, as stored, with alpha 0.
+  std::optional<Rgba16> transparent;  ///< tRNS's colour key, unscaled and with alpha 0.
   bool has_alpha = false;
 
   std::size_t row_bytes(std::size_t pixels) const { return (pixels * channels * depth + 7) / 8; }

@@ -176,7 +176,7 @@ class Wavefront {
 
   void run(std::size_t row_bytes) {
     for (std::size_t at = 0; at < row_bytes + lag_; at += kStretch) {
-      // Plain ground: from the same state, the same input gives the same output.
+      // A flat area: from the same state, the same input gives the same output.
       if (ended_as_it_began_ && at >= lag_ + kStretch && input_repeats(at)) {
         for (std::uint8_t* row : out_) std::memcpy(row + at, row + at - kStretch, kStretch);
       } else {

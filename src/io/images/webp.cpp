@@ -35,7 +35,7 @@ Image decode_still(std::span<const std::uint8_t> file) {
                           .stride = static_cast<int>(image.row(0).size_bytes()),
                           .size = image.pixels().size_bytes()};
   check(WebPDecode(file.data(), file.size(), &config));
-  if (image.channels() == Channels::rgb) {  // A lossless file may hold alpha that it disowns.
+  if (image.channels() == Channels::rgb) {  // A lossless file may hold alpha yet declare none.
     for (Rgba8& pixel : image.pixels()) pixel.a = 255;
   }
   return image;
@@ -109,7 +109,7 @@ WebpAnimation::WebpAnimation(std::span<const std::uint8_t> file)
   plays_ = static_cast<int>(WebPDemuxGetI(chunks.get(), WEBP_FF_LOOP_COUNT));
   const WebPData data{file.data(), file.size()};
   decoder_.reset(WebPAnimDecoderNew(&data, nullptr));
-  if (!decoder_) throw std::bad_alloc();  // All that it reads has just been read.
+  if (!decoder_) throw std::bad_alloc();  // The file has just parsed, so only memory can fail.
 }
 
 Image WebpAnimation::next(double& seconds) {

@@ -215,7 +215,7 @@ class Definition {
 }  // namespace
 
 MtlFile read_mtl(std::span<const std::uint8_t> bytes) {
-  // Naming a line takes a walk through the file, so it cannot be done without end.
+  // Finding a fault's line walks the whole file, so past this many the load fails.
   constexpr std::size_t kMostFaults = 100;
   const std::string_view text = model_text(bytes);
   const bool is_from_blender = text.starts_with("# Blender");

@@ -25,7 +25,7 @@ class TextureQueue::Loader {
   }
 
   std::vector<std::string> load(JpegDecoder jpeg) {
-    for_each_sound_image([&](Source& image) {
+    for_each_good_image([&](Source& image) {
       if (!image.wanted.encoded) {
         const auto known = shared_.texture_files.find({real_path(image.name).string(), jpeg});
         if (known != shared_.texture_files.end()) image.texture = known->second;
@@ -41,7 +41,7 @@ class TextureQueue::Loader {
       encoded_bytes += image.bytes().size();
     }
     shared_.budget.count_texels(texels, encoded_bytes);
-    for_each_sound_image([&](Source& image) {
+    for_each_good_image([&](Source& image) {
       if (!image.texture) image.texture = encoded_texture(image.name, image.bytes(), jpeg);
       image.file = Bytes();
       if (std::ranges::count(image.wanted.slots, TextureUse::bump, &TextureSlot::use) == 0) return;
@@ -78,9 +78,9 @@ class TextureQueue::Loader {
     std::span<const std::uint8_t> bytes() const { return wanted.encoded ? *wanted.encoded : file; }
   };
 
-  /// An image for which `step` throws Error is sound no more.
+  /// Skips the images that have failed. An Error from `step` is recorded as that image's failure.
   template <class Step>
-  void for_each_sound_image(const Step& step) {
+  void for_each_good_image(const Step& step) {
     parallel_tasks(images_.size(), [&](std::size_t k) {
       try {
         if (images_[k].failure.empty()) step(images_[k]);

@@ -51,7 +51,7 @@ template <auto kTable>
 const KeyList& list_of() {
   return kTable();
 }
-/// One that its table reads whole.
+/// A struct whose table reads all of its keys.
 template <auto kTable>
 struct StoredByTable {
   static constexpr ValueType type{.keys = list_of<kTable>};
@@ -125,7 +125,7 @@ class KeyTable : public KeyList {
   using Read = void (*)(Json, Target&, SceneParts&);
   using KeyList::KeyList;
 
-  /// A key that the member's type says all about.
+  /// A key whose schema and reader follow from the member's type.
   template <auto kMember>
   KeyTable& member(std::string_view key, std::string_view description,
                    std::string_view fallback = {}) {

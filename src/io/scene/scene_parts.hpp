@@ -9,7 +9,7 @@
 
 namespace pinhole {
 
-/// The file that a scene in `folder` means by `name`. Backslashes part folders too.
+/// The file that a scene in `folder` means by `name`. Backslashes count as slashes.
 std::filesystem::path referenced_path(const std::filesystem::path& folder, Json name);
 
 /// What a scene's values refer to by name: files, each loaded once, and meshes. It notes the files

@@ -101,7 +101,7 @@ Bytes import_here(const AssimpLibrary& assimp, std::span<const std::uint8_t> byt
       reinterpret_cast<char*>(&log)};
   assimp.attach_log(&stream);
   aiPropertyStore* const settings = assimp.make_settings();
-  // By number: their names may be alike, or too long for Assimp.
+  // Embedded textures go by number: their names may be alike, or too long for Assimp.
   assimp.set(settings, AI_CONFIG_IMPORT_FBX_EMBEDDED_TEXTURES_LEGACY_NAMING, 1);
   // Assimp's validation refuses sound files for their lights and keyframes. We check what we use.
   constexpr unsigned kSteps = aiProcess_GenUVCoords | aiProcess_TransformUVCoords;

@@ -24,7 +24,7 @@ struct Unpacker {
     std::copy_n(rest.data(), size, static_cast<std::uint8_t*>(to));
     rest = rest.subspan(size);
   }
-  /// Each thing takes a byte at least.
+  /// Also bounds the length of a list, since each element takes a byte at least.
   void expect(std::size_t count) const {
     if (count > rest.size()) fail("Assimp's result is damaged");
   }
@@ -32,7 +32,7 @@ struct Unpacker {
   std::span<const std::uint8_t> rest;
 };
 
-/// Both ways, so that the two cannot disagree.
+/// One function both packs and unpacks, so that the two cannot disagree.
 template <class Mover, class T>
 void transfer(Mover& mover, T& value) {
   if constexpr (std::is_trivially_copyable_v<T>) {

@@ -74,7 +74,7 @@ class SceneReader {
     add_animations(rig_, scene_, names_, references_);
     const std::vector<Rig::Placement> placements = rig_.placements;
     Model model = model_from_rig(std::move(rig_));
-    // Poses and skins round: at rest, what they do not reshape is exactly as the file has it.
+    // Posing and skinning add rounding, so a part that rests as it was bound keeps the file's data.
     for (std::size_t k = 0; k < placements.size(); ++k) {
       if (!is_as_bound(placements[k])) continue;
       model.parts[k].model_from_mesh = model_from_nodes_[placements[k].node];

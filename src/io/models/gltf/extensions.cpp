@@ -17,11 +17,11 @@ constexpr auto kRead = std::to_array<std::string_view>(
      "KHR_materials_specular", "KHR_materials_transmission", "KHR_materials_unlit",
      "KHR_materials_variants", "KHR_materials_volume", "KHR_mesh_quantization",
      "KHR_node_visibility", "KHR_texture_transform",
-     // What falls short of these is named where it is met.
+     // These are read only in part; the reader reports the rest where it meets it.
      "EXT_texture_avif", "KHR_animation_pointer", "KHR_texture_basisu", "MSFT_texture_dds"});
 
-/// How the names begin of those that hold metadata, sound, physics, or other forms of what the
-/// file also holds plainly.
+/// Prefixes of the extensions that cannot change the picture: metadata, sound, physics, and other
+/// forms of what the file also holds plainly.
 constexpr auto kUnseen = std::to_array<std::string_view>(
     {"EXT_instance_features", "EXT_mesh_features", "EXT_mesh_manifold", "EXT_structural_metadata",
      "FB_ngon_encoding", "KHR_audio", "KHR_implicit_shapes", "KHR_meshopt_compression",

@@ -10,7 +10,7 @@ namespace pinhole {
 namespace {
 
 constexpr double kPi = std::numbers::pi;
-/// Naming a place takes a walk through the file, so it cannot be done without end.
+/// Finding a fault's place walks the whole file, so past this many the load fails.
 constexpr int kMostFaults = 100;
 
 std::optional<double> positive(const GltfObject& owner, std::string_view key) {

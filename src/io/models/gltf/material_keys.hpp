@@ -11,7 +11,7 @@ namespace pinhole {
 /// A material as the file describes it, with its maps yet to be set up.
 struct GltfMaterial {
   Material material;
-  /// The textureInfo of each map that can show, the most telling first.
+  /// The textureInfo of each map that can show, the most important first.
   std::vector<std::pair<MapSlot, GltfObject>> maps;
 };
 

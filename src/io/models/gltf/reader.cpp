@@ -201,7 +201,7 @@ class GltfReader {
     return matrices;
   }
 
-  /// Placing a mesh again takes a file a few bytes, whatever it costs to keep.
+  /// A file can place a large mesh again in a few bytes, so each placement counts as unpacked.
   void count_placement(const Rig::Placement& placement, std::size_t copies) {
     check_room_for_parts(parts_, copies);
     parts_ += copies;

@@ -24,7 +24,7 @@ struct SlicerVolume {
 
   /// Takes one of the settings of Bambu Studio, Orca, PrusaSlicer or Cura, and ignores others.
   void set(std::string_view key, std::string_view value);
-  /// Whether it is drawn. If not, it is named: in a warning, if the print would show it.
+  /// Whether it is drawn. If not, it gets a note, or a warning if the print would show it.
   bool is_drawn(References& references) const;
 };
 

@@ -119,7 +119,7 @@ class PackageReader {
     return *file;
   }
 
-  /// Of the standard extensions, what is not drawn is named where it occurs.
+  /// Warns of unknown extensions. What is not drawn of the standard ones warns where it occurs.
   void check_extensions(XmlNode root) {
     constexpr std::array<std::string_view, 9> kKnown{
         "/core/",         "/material/",          "/production",    "/slice/",     "/beamlattice/",

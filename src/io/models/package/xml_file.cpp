@@ -101,7 +101,7 @@ void XmlFile::make_outline(std::span<const XmlList> lists) {
     if (const std::string_view mark = closing_mark(rest); !mark.empty()) {
       const std::size_t end = text_.find(mark, at + 2);
       if (end == kNone) break;
-      // The file must not refer to a cut by itself.
+      // A <?cut?> of the file's own would be taken for one of ours, so it is removed.
       if (rest.starts_with("<?cut")) {
         cut(at, end + mark.size(), "");
         stretch = kNone;

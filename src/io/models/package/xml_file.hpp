@@ -47,7 +47,7 @@ class XmlFile {
   XmlNode root() const { return document_.document_element(); }
 
   /// Calls `read(record, piece)` for each record of a list, in parallel, and returns the pieces in
-  /// the file's order. There is no other way to all of a list's records.
+  /// the file's order. Walking the list's children would miss the records set aside.
   template <class Piece, class Read>
   std::vector<Piece> read_list(XmlNode list, std::string_view record, const Read& read) const {
     const std::vector<XmlNode> starts = stretches_of(list);
