@@ -29,8 +29,8 @@ TEST_CASE("FBX: keys for materials and visibility are named, in text and in bina
   using namespace std::string_view_literals;
   References references;
   warn_of_what_assimp_skips(as_bytes("\"AnimCurveNode::T\" \"AnimCurveNode::DiffuseColor\" "
-                                  "S\31\0\0\0Visibility\0\1AnimCurveNode"sv),
-                         ".fbx", references);
+                                     "S\31\0\0\0Visibility\0\1AnimCurveNode"sv),
+                            ".fbx", references);
   CHECK(references.notes() == std::vector<std::string>{"its keys for 'DiffuseColor' are not played",
                                                        "its keys for 'Visibility' are not played"});
 }
