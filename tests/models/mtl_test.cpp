@@ -54,6 +54,17 @@ TEST_CASE("MTL: map_d becomes the alpha of the colour map") {
   CHECK(mtl.model("map_d gone.png").parts[0].material->maps.empty());
 }
 
+TEST_CASE("MTL: map_d still cuts holes when map_Kd is missing") {
+  const MtlFolder mtl;
+  mtl.image("mask.bmp", {grey(0), grey(100)});
+  const Model model = mtl.model("map_Kd gone.png\nmap_d mask.bmp");
+  CHECK(warns(model, "gone.png"));
+  const TextureMap* const map = model.parts[0].material->map(MapSlot::color);
+  REQUIRE(map != nullptr);
+  CHECK(map->texture->image().at(1, 0) == Rgba8{255, 255, 255, 100});
+  CHECK(mtl.model("map_Kd gone.png\nmap_d gone.png").parts[0].material->maps.empty());
+}
+
 TEST_CASE("MTL: a bump map is a normal map, or heights that become one") {
   const MtlFolder mtl;
   const Rgba8 tilted{180, 128, 243, 255};

@@ -147,12 +147,10 @@ class TextureQueue::Loader {
 /// emissive colour would light up the whole surface, and all of it would be metal.
 void drop_map(TextureSlot slot) {
   Material& material = *slot.material;
-  if (slot.use == TextureUse::opacity) {
-    const TextureMap* const colors = material.map(slot.map);
-    if (colors != nullptr && !colors->texture) material.maps.erase(slot.map);
-    return;
-  }
-  material.maps.erase(slot.map);
+  // Colour and opacity images share a slot, which stays if the other of the two has filled it.
+  const TextureMap* const map = material.map(slot.map);
+  if (map != nullptr && !map->texture) material.maps.erase(slot.map);
+  if (slot.use == TextureUse::opacity) return;
   if (slot.map == MapSlot::emissive) material.emissive = glm::vec3(0);
   if (slot.map == MapSlot::color && material.color == kWhite) material.color.reset();
   if (slot.map == MapSlot::metallic || slot.map == MapSlot::metallic_roughness) {
