@@ -72,8 +72,6 @@ struct Record {
 Record record_of_model(const Scene& model, const ViewOptions& options);
 /// `list` is the scene at the moment that the golden shows.
 Record record_of_scene(const PreparedScene& scene, const DrawList& list);
-/// At its start.
-Record record_of_scene(const PreparedScene& scene);
 
 std::vector<PngText> record_text(const Record& record);
 /// Passes over text that is not pinhole's. Throws Error if the rest cannot be read.

@@ -77,7 +77,7 @@ struct PreparedScene::Parts {
   };
 
   /// The pictures are not framed yet.
-  explicit Parts(const Scene& scene) : fps(scene.fps), camera_type(scene.camera.type) {
+  explicit Parts(const Scene& scene) : fps(scene.fps) {
     const Size image_size = scaled_size(scene);
     if (scene.panels.size() > kMaxPanels) fail("panels: a scene has at most {}", kMaxPanels);
     duration = duration_of(scene);
@@ -133,7 +133,6 @@ struct PreparedScene::Parts {
   }
 
   double fps;
-  Camera::Type camera_type;
   std::optional<double> duration;
   std::deque<Picture> pictures;  ///< The scene's own, then that of each panel.
   std::vector<CompiledPanel> panels;
@@ -151,10 +150,6 @@ PreparedScene::PreparedScene(const Scene& scene, std::span<const Scene* const> f
 
 Size PreparedScene::size() const {
   return parts_->pictures.front().size();
-}
-
-Camera::Type PreparedScene::camera_type() const {
-  return parts_->camera_type;
 }
 
 double PreparedScene::fps() const {

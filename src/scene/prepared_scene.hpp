@@ -28,7 +28,6 @@ class PreparedScene {
   PreparedScene(const Scene& scene, std::span<const Scene* const> framed);
 
   Size size() const;  ///< Of the image, `scale` included.
-  Camera::Type camera_type() const;
   double fps() const;
   std::optional<double> duration() const;
   /// round(duration × fps), from 1 to kMaxFrames; 0 without a duration.

@@ -128,10 +128,4 @@ Record record_of_scene(const PreparedScene& scene, const DrawList& list) {
   return record;
 }
 
-Record record_of_scene(const PreparedScene& scene) {
-  DrawList list;
-  scene.evaluate({}, list);
-  return record_of_scene(scene, list);
-}
-
 }  // namespace pinhole

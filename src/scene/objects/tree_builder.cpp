@@ -243,11 +243,10 @@ class ObjectTree::Builder {
     return defaults;
   }
 
-  MeshPtr mesh_of(const Object& object, bool for_texture, const KeyPath& place) {
+  static MeshPtr mesh_of(const Object& object, bool for_texture, const KeyPath& place) {
     const std::string* name = std::get_if<std::string>(&object.shape);
     if (name == nullptr) return shape_as<MeshPtr>(object);
-    MeshPtr& mesh = builtins_[{*name, for_texture}];
-    if (!mesh) mesh = make_builtin_mesh(*name, for_texture);
+    MeshPtr mesh = make_builtin_mesh(*name, for_texture);
     if (!mesh) {
       place.fail("unknown mesh {}; {}", in_quotes(*name), suggestion(*name, kBuiltinMeshNames));
     }
@@ -264,7 +263,6 @@ class ObjectTree::Builder {
   ObjectTree& tree_;
   Compiler& compiler_;
   StyleDefaults defaults_;
-  std::map<std::pair<std::string, bool>, MeshPtr> builtins_;
   std::map<std::pair<const void*, const void*>, Computed> computed_;
   std::map<const ModelClip*, std::size_t> clip_places_;
 };
