@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "batch/folder_search.hpp"
 #include "batch/jobs.hpp"
 #include "io/models/model_file.hpp"
 #include "os/file.hpp"
@@ -20,9 +21,8 @@ fs::path ConfigFile::folder() const {
 bool ConfigFile::applies(const ConfigRule& rule, const fs::path& input) const {
   const fs::path root = folder();
   const fs::path below = path_below({&root, 1}, input).value_or(input.filename());
-  return std::ranges::any_of(rule.globs, [&](std::string glob) {
-    if (glob.starts_with("./")) glob.erase(0, 2);
-    if (glob.ends_with('/')) glob.pop_back();
+  return std::ranges::any_of(rule.globs, [&](const std::string& written) {
+    const std::string glob = trimmed_glob(written);
     return matches_glob(glob, input.filename()) || matches_glob(glob, below) ||
            matches_glob(glob + "/*", below);
   });

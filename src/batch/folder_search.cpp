@@ -34,10 +34,15 @@ void walk(const FoundFile& folder, const std::function<bool(const FoundFile&)>& 
 
 }  // namespace
 
+std::string trimmed_glob(std::string glob) {
+  if (glob.starts_with("./")) glob.erase(0, 2);
+  if (glob.ends_with('/')) glob.pop_back();
+  return glob;
+}
+
 bool is_excluded(const FoundFile& file, std::span<const std::string> globs) {
-  return std::ranges::any_of(globs, [&](std::string pattern) {
-    if (pattern.starts_with("./")) pattern.erase(0, 2);
-    if (pattern.ends_with('/')) pattern.pop_back();
+  return std::ranges::any_of(globs, [&](const std::string& glob) {
+    const std::string pattern = trimmed_glob(glob);
     const auto matches = [&](const fs::path& text) { return matches_glob(pattern, text.native()); };
     return matches(file.relative.filename()) || matches(file.relative) ||
            matches(file.path.lexically_normal()) ||

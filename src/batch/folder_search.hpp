@@ -13,6 +13,9 @@ struct FoundFile {
   std::filesystem::path relative;  ///< To the folder that names it.
 };
 
+/// Without a leading "./" or a trailing "/", which the paths that it is held against lack.
+std::string trimmed_glob(std::string glob);
+
 /// A glob may match the file's name, its path below the folder, or its whole path, as it was given
 /// or from the root.
 bool is_excluded(const FoundFile& file, std::span<const std::string> globs);

@@ -132,6 +132,11 @@ std::vector<const Finding*> in_review_order(const Report& report) {
   return ordered;
 }
 
+ShellCommand with_words(ShellCommand command, std::initializer_list<std::string> words) {
+  if (!command.empty()) command.insert(command.end(), words);
+  return command;
+}
+
 std::string accept_line(const Finding& finding) {
   return can_be_accepted(finding) ? shell_line(finding.accept) : "";
 }

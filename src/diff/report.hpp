@@ -26,6 +26,9 @@ std::string headline(const Report& report);
 /// The findings by verdict, with the failures first.
 std::vector<const Finding*> in_review_order(const Report& report);
 
+/// The command with more words. An empty one, which stands for none, stays empty.
+ShellCommand with_words(ShellCommand command, std::initializer_list<std::string> words);
+
 /// The command as a line for a shell; empty where a report shows none.
 std::string accept_line(const Finding& finding);
 std::string accept_all_line(const Report& report);

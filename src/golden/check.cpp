@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "batch/batch.hpp"
 #include "batch/reporting.hpp"
+#include "diff/report.hpp"
 #include "golden/input_roots.hpp"
 #include "golden/job_checker.hpp"
 #include "golden/renames.hpp"
@@ -123,9 +124,7 @@ class Checker {
   }
 
   ShellCommand command_with(std::initializer_list<std::string> words) const {
-    ShellCommand command = request_.command;
-    if (!command.empty()) command.insert(command.end(), words);
-    return command;
+    return with_words(request_.command, words);
   }
 
   void add_outcome(const Job& job, JobOutcome& outcome) {

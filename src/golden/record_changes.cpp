@@ -53,6 +53,13 @@ std::set<std::string> names_in(const Map& map) {
   return names;
 }
 
+template <class Map>
+std::set<std::string> names_in_either(const Map& first, const Map& second) {
+  std::set<std::string> names = names_in(first);
+  names.merge(names_in(second));
+  return names;
+}
+
 double area_of(const ModelRecord& model) {
   const std::vector<double> shape = value_in(model.measures, kShapeMeasure);
   return shape.empty() ? 0 : shape.front();
@@ -95,16 +102,13 @@ class Comparer {
 
   void compare_bounds(const Box& before, const Box& after, bool fails) {
     const double longest = largest(before.extent());
-    const auto is_small = [&](const glm::dvec3& change, double share) {
-      return largest(glm::abs(change)) <= share * longest;
-    };
-    if (is_small(after.min - before.min, tolerance_) &&
-        is_small(after.max - before.max, tolerance_)) {
+    const auto size_of = [](const glm::dvec3& change) { return largest(glm::abs(change)); };
+    if (size_of(after.min - before.min) <= tolerance_ * longest &&
+        size_of(after.max - before.max) <= tolerance_ * longest) {
       return;
     }
 
     // A growth or a move is named where it explains nearly all of the change.
-    const auto size_of = [](const glm::dvec3& change) { return largest(glm::abs(change)); };
     const double ratio = largest(after.extent()) / longest;
     const double growth = size_of(after.extent() - before.extent());
     const glm::dvec3 shift = after.center() - before.center();
@@ -131,8 +135,6 @@ class Comparer {
 
   void compare_surface(const ModelRecord& before, const ModelRecord& after) {
     const bool fails = !pictures_judge_;
-    std::set<std::string> aspects = names_in(before.looks);
-    aspects.merge(names_in(after.looks));
     const std::vector<double> old_shape = value_in(before.measures, kShapeMeasure);
     const std::vector<double> new_shape = value_in(after.measures, kShapeMeasure);
     const double area = area_of(after);
@@ -156,7 +158,7 @@ class Comparer {
             fails);
       }
     }
-    for (const std::string& aspect : aspects) {
+    for (const std::string& aspect : names_in_either(before.looks, after.looks)) {
       const std::string was = value_in(before.looks, aspect);
       const std::string is = value_in(after.looks, aspect);
       if (was == is) continue;
@@ -166,11 +168,9 @@ class Comparer {
 
   /// No panel shows these, so they are judged under any tolerances.
   void compare_trials(const ModelRecord& before, const ModelRecord& after) {
-    std::set<std::string> subjects = names_in(before.trials);
-    subjects.merge(names_in(after.trials));
     const double slack = pictures_judge_ ? std::max(slack_, kLeastTravelTolerance) : slack_;
     const double area = std::max(area_of(after), 1.0);
-    for (const std::string& subject : subjects) {
+    for (const std::string& subject : names_in_either(before.trials, after.trials)) {
       const bool is_in_both = before.trials.contains(subject) && after.trials.contains(subject);
       if (is_in_both && has_new_shape_ && changes_.fails) continue;
       if (!are_close(value_in(before.trials, subject), value_in(after.trials, subject), slack,

@@ -13,15 +13,6 @@ namespace {
 
 using Text = const std::string&;
 
-ImageRegion parse_region(std::string_view text) {
-  const std::vector<std::string_view> parts = split(text, ',');
-  if (parts.size() != 4) fail("expected x,y,width,height, not '{}'", text);
-  const auto number = [&](int index, int low) -> int {
-    return parse_integer(parts[index], low, std::numeric_limits<int>::max());
-  };
-  return {number(0, 0), number(1, 0), number(2, 1), number(3, 1)};
-}
-
 double parse_ratio(std::string_view text) {
   const double ratio = parse_number(text, 0, 1);
   if (ratio == 1) fail("must be below 1, or any image would pass; 0.01 is 1%");
@@ -71,7 +62,10 @@ Options forgiving_options(CompareOptions& compare) {
       {"--max-ratio", "R", "Pass with up to this share of differing pixels, below 1",
        [&compare](Text r) { compare.max_ratio = parse_ratio(r); }},
       {"--ignore", "X,Y,W,H", "Leave out a region; may repeat",
-       [&compare](Text region) { compare.ignore.push_back(parse_region(region)); }, true}};
+       [&compare](Text region) {
+         compare.ignore.push_back(parse_region(region, std::numeric_limits<int>::max()));
+       },
+       true}};
 }
 
 void check_forgiving_options(const CompareOptions& compare) {

@@ -51,12 +51,8 @@ Magnification& magnification_of(RenderRequest& request) {
 }
 
 Crop parse_crop(const std::string& text) {
-  const std::vector<std::string_view> parts = split(text, ',');
-  if (parts.size() != 4) fail("expected x,y,width,height, not '{}'", text);
-  const auto number = [&](int index, int low) {
-    return static_cast<int>(parse_integer(parts[index], low, kMaxImageSide));
-  };
-  return {number(0, 0), number(1, 0), number(2, 1), number(3, 1)};
+  const auto [x, y, width, height] = parse_region(text, kMaxImageSide);
+  return {x, y, width, height};
 }
 
 glm::ivec2 parse_pixel(const std::string& text) {

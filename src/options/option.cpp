@@ -36,6 +36,15 @@ Option glob_option(std::string names, std::string help, std::vector<std::string>
           [&globs](const std::string& glob) { globs.push_back(glob); }, true};
 }
 
+ImageRegion parse_region(std::string_view text, int most) {
+  const std::vector<std::string_view> parts = split(text, ',');
+  if (parts.size() != 4) fail("expected x,y,width,height, not '{}'", text);
+  const auto number = [&](int index, int least) {
+    return static_cast<int>(parse_integer(parts[index], least, most));
+  };
+  return {number(0, 0), number(1, 0), number(2, 1), number(3, 1)};
+}
+
 void add_options(Options& list, Options more) {
   std::ranges::move(more, std::back_inserter(list));
 }

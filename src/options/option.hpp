@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "pinhole/compare.hpp"
 #include "view/option_values.hpp"
 
 // An option as plain data. The command line's parser, the keys of pinhole.toml, the help, the man
@@ -45,5 +46,8 @@ Option path_option(std::string names, std::string value_name, std::string help,
 Option glob_option(std::string names, std::string help, std::vector<std::string>& globs);
 
 void add_options(Options& list, Options more);
+
+/// "x,y,width,height", each at most `most`.
+ImageRegion parse_region(std::string_view text, int most);
 
 }  // namespace pinhole

@@ -6,6 +6,7 @@
 #include "batch/jobs.hpp"
 #include "batch/protected_files.hpp"
 #include "batch/reporting.hpp"
+#include "diff/report.hpp"
 #include "io/images/difference_files.hpp"
 #include "io/images/png_chunks.hpp"
 #include "os/file_status.hpp"
@@ -38,11 +39,6 @@ void protect_inputs(const std::vector<Pair>& pairs, const DiffRequest& request) 
   }
   const ProtectedFiles protected_files(jobs);
   for (const fs::path& output : outputs) protected_files.check(output);
-}
-
-ShellCommand with_words(ShellCommand command, std::initializer_list<std::string> words) {
-  if (!command.empty()) command.insert(command.end(), words);
-  return command;
 }
 
 /// `--update` removes no file, so for a golden that stands alone it is `rm`.

@@ -94,9 +94,8 @@ void check_folders(const DiffRequest& request) {
 }
 
 /// A glob may match the whole name, or a folder above it.
-bool is_named_by(std::string glob, fs::path name) {
-  if (glob.starts_with("./")) glob.erase(0, 2);
-  if (glob.ends_with('/')) glob.pop_back();
+bool is_named_by(const std::string& typed, fs::path name) {
+  const std::string glob = trimmed_glob(typed);
   for (; !name.empty(); name = name.parent_path()) {
     if (matches_glob(glob, name.native())) return true;
   }

@@ -5,6 +5,7 @@
 
 #include "image/linear_light.hpp"
 #include "io/models/model_file.hpp"
+#include "scene/draw_summary.hpp"
 #include "view/point_cloud.hpp"
 
 namespace pinhole {
@@ -20,11 +21,11 @@ constexpr Color kEdgeColor{0.13F, 0.14F, 0.16F, 1};
 constexpr double kEdgeWidth = 1.25;
 constexpr double kTechnicalLineWidth = 1.5;
 
-/// Black, or white on a dark background.
 Color ink_for(const Paint& background) {
-  const auto channel = [&](int index) { return background.channels[index].plain(); };
-  const double brightness = 0.3 * channel(0) + 0.6 * channel(1) + 0.1 * channel(2);
-  return channel(3) > 0.5 && brightness < 0.4 ? kWhite : kBlack;
+  const auto channel = [&](int index) {
+    return static_cast<float>(background.channels[index].plain());
+  };
+  return ink_on({channel(0), channel(1), channel(2), channel(3)});
 }
 
 /// Makes every lit material physical, or no material at all.

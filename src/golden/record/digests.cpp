@@ -74,7 +74,7 @@ std::uint64_t unordered_digest(const MeshData& mesh) {
   std::uint64_t digest = sum_of(vertices.size(), [&](std::size_t vertex) {
     return vertices[vertex] = vertex_digest(mesh, vertex);
   });
-  if (mesh.triangles.empty() && mesh.lines.empty() && mesh.points.empty()) return digest;
+  if (has_only_vertices(mesh)) return digest;
 
   // A face is its sides, however it was cut into triangles.
   digest = sum_of(mesh.triangles.size(), [&](std::size_t index) {

@@ -35,6 +35,11 @@ inline std::uint64_t pixels_digest(const Image& image) {
 std::uint64_t numbers_digest(std::span<const double> numbers);
 std::uint64_t matrix_digest(const glm::dmat4& matrix);
 
+/// Whether it lists no triangles, lines or points, so that each of its vertices is a point.
+inline bool has_only_vertices(const MeshData& mesh) {
+  return mesh.triangles.empty() && mesh.lines.empty() && mesh.points.empty();
+}
+
 /// The same however the vertices are numbered or shared, whatever the order of the faces, and
 /// whichever corner each starts at.
 std::uint64_t unordered_digest(const MeshData& mesh);

@@ -5,6 +5,7 @@
 
 #include "base/matrices.hpp"
 #include "base/parallel.hpp"
+#include "golden/record/digests.hpp"
 
 namespace pinhole {
 namespace {
@@ -57,8 +58,7 @@ class PartMeasurer {
 
   /// The vertices of its lines and points, each with an area of 1.
   Sums loose_vertices() const {
-    const bool is_cloud = mesh_.triangles.empty() && mesh_.lines.empty() && mesh_.points.empty();
-    Sums sums = total(is_cloud ? mesh_.positions.size() : 0,
+    Sums sums = total(has_only_vertices(mesh_) ? mesh_.positions.size() : 0,
                       [&](std::size_t vertex, Sums& part) { add_vertex(vertex, part); });
     for (const Buffer<VertexIndex>* list : {&mesh_.lines.indices, &mesh_.points}) {
       sums.add(

@@ -19,11 +19,10 @@ namespace {
 void add_counts(std::span<const Draw> draws, ElementCounts& counts) {
   for (const Draw& draw : draws) {
     const MeshData& mesh = draw.mesh->data();
-    const bool is_cloud = mesh.triangles.empty() && mesh.lines.empty() && mesh.points.empty();
     counts.triangles += std::ssize(mesh.triangles);
     counts.line_segments +=
         std::max<std::int64_t>(0, std::ssize(mesh.lines.indices) - std::ssize(mesh.lines));
-    counts.points += is_cloud ? std::ssize(mesh.positions) : std::ssize(mesh.points);
+    counts.points += has_only_vertices(mesh) ? std::ssize(mesh.positions) : std::ssize(mesh.points);
   }
 }
 
