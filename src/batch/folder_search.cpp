@@ -51,10 +51,10 @@ bool is_excluded(const FoundFile& file, std::span<const std::string> globs) {
   });
 }
 
-void for_each_file(const FoundFile& folder, std::span<const std::string> excludes, bool with_hidden,
-                   const std::function<void(const FoundFile&)>& visit) {
+void for_each_file(const FoundFile& folder, std::span<const std::string> excludes,
+                   HiddenFiles hidden, const std::function<void(const FoundFile&)>& visit) {
   const auto is_skipped = [&](const FoundFile& file) {
-    return (!with_hidden && file.path.filename().native().starts_with('.')) ||
+    return (hidden == HiddenFiles::skip && file.path.filename().native().starts_with('.')) ||
            is_excluded(file, excludes);
   };
   std::set<fs::path> ancestors;
@@ -63,7 +63,7 @@ void for_each_file(const FoundFile& folder, std::span<const std::string> exclude
 
 FolderContents search_folder(const FoundFile& folder, std::span<const std::string> excludes) {
   FolderContents contents;
-  for_each_file(folder, excludes, false, [&](const FoundFile& file) {
+  for_each_file(folder, excludes, HiddenFiles::skip, [&](const FoundFile& file) {
     if (has_extension(file.path.native(), ".json") || is_model_file(file.path)) {
       contents.inputs.push_back(file);
     } else if (unread_model_format(file.path)) {

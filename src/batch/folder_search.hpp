@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <span>
@@ -20,10 +21,13 @@ std::string trimmed_glob(std::string glob);
 /// or from the root.
 bool is_excluded(const FoundFile& file, std::span<const std::string> globs);
 
-/// Visits all but folders below `folder.path`, in sorted order and following links. Throws Error if
-/// a folder cannot be listed.
-void for_each_file(const FoundFile& folder, std::span<const std::string> excludes, bool with_hidden,
-                   const std::function<void(const FoundFile&)>& visit);
+/// Those whose names start with a dot.
+enum class HiddenFiles : std::uint8_t { skip, visit };
+
+/// Visits the files below `folder.path`, in sorted order and following links. Throws Error if a
+/// folder cannot be listed.
+void for_each_file(const FoundFile& folder, std::span<const std::string> excludes,
+                   HiddenFiles hidden, const std::function<void(const FoundFile&)>& visit);
 
 struct FolderContents {
   std::vector<FoundFile> inputs;              ///< JSON and models, sorted.

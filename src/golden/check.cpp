@@ -88,7 +88,7 @@ class Checker {
     for (const std::string& name : orphans) {
       if (request_.shard.number == 1 && !renamed.contains(name)) add_orphan(name);
     }
-    remark_on(jobs, outcomes);
+    note_what_was_not_compared(jobs, outcomes);
     report_.accept_all = accept_all();
     return std::move(report_);
   }
@@ -186,8 +186,8 @@ class Checker {
     return command;
   }
 
-  /// Tells of what the run has not compared.
-  void remark_on(const std::vector<Job>& jobs, const std::vector<JobOutcome>& outcomes) const {
+  void note_what_was_not_compared(const std::vector<Job>& jobs,
+                                  const std::vector<JobOutcome>& outcomes) const {
     std::size_t without_record = 0;
     std::size_t scenes_without_views = 0;
     std::set<std::string_view> other_views;

@@ -49,11 +49,11 @@ void GoldenFiles::remove(std::string_view name) {
 void GoldenFiles::leave_failure_images(const std::string& name, const Bytes& actual,
                                        const Bytes& difference) {
   if (actual.empty() && !has_earlier_failures_) return;
-  leave(request_.failures / (name + ".actual.png"), actual);
-  leave(request_.failures / (name + ".diff.png"), difference);
+  write_or_remove(request_.failures / (name + ".actual.png"), actual);
+  write_or_remove(request_.failures / (name + ".diff.png"), difference);
 }
 
-void GoldenFiles::leave(const fs::path& path, const Bytes& png) {
+void GoldenFiles::write_or_remove(const fs::path& path, const Bytes& png) {
   check_replaceable(path);
   if (!png.empty()) return write_file(path, png);
   std::error_code ignored;

@@ -40,7 +40,7 @@ class GoldenFiles {
   bool can_be_golden(std::string_view name);
 
  private:
-  void leave(const std::filesystem::path& path, const Bytes& png);
+  void write_or_remove(const std::filesystem::path& path, const Bytes& png);
 
   const CheckRequest& request_;
   const std::vector<Job>& jobs_;

@@ -108,7 +108,7 @@ class JobChecker {
       verdicts_.blame_version_0_1("saw a model from one side only");
     }
     if (!has_old_frames) return retire_frames("a model's golden is its survey");
-    for (const std::int64_t frame : frames_on_disk_) verdicts_.replace(frame_name(name_, frame));
+    for (const std::int64_t frame : frames_on_disk_) verdicts_.supersede(frame_name(name_, frame));
   }
 
   /// The `chosen` frames and all others that have a golden, in order.
@@ -125,7 +125,7 @@ class JobChecker {
     for (const std::int64_t frame : frames_on_disk_) {
       if (frames.contains(frame)) continue;
       if (contains(former, frame) && frame < count) {
-        verdicts_.replace(frame_name(name_, frame));
+        verdicts_.supersede(frame_name(name_, frame));
       } else if (frame >= count) {
         verdicts_.retire(frame_name(name_, frame),
                          fmt::format("the animation ends at frame {}", count - 1));
@@ -168,9 +168,10 @@ class JobChecker {
     if (first ? first->version.empty() : was_a_still && is_from_0_1(name_)) {
       verdicts_.blame_version_0_1("did not guard every frame");
     }
-    if (was_a_still) {
-      !first&& is_from_0_1(name_) ? verdicts_.replace(name_)
-                                  : verdicts_.retire(name_, "its input now moves");
+    if (was_a_still && !first && is_from_0_1(name_)) {
+      verdicts_.supersede(name_);
+    } else if (was_a_still) {
+      verdicts_.retire(name_, "its input now moves");
     }
     verdicts_.set_animation();
     if (first && !first->frames.empty() && first->frames != all.digests) {

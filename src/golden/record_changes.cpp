@@ -65,19 +65,19 @@ double area_of(const ModelRecord& model) {
   return shape.empty() ? 0 : shape.front();
 }
 
-class Comparer {
+class RecordComparer {
  public:
-  explicit Comparer(const Tolerances& tolerances)
+  explicit RecordComparer(const Tolerances& tolerances)
       : tolerance_(tolerances.bounds),
         slack_(kMeasureGain * std::max(tolerances.bounds, kRoundingTolerance)),
-        pictures_judge_(forgives_pixels(tolerances.compare)) {}
+        forgives_pixels_(forgives_pixels(tolerances.compare)) {}
 
   ContentChanges compare(const Record& before, const Record& after) && {
     if (before.bounds && after.bounds) {
       compare_bounds(*before.bounds, *after.bounds, after.is_framed_automatically);
     }
     if (before.counts && after.counts) {
-      const bool fails = after.model && !pictures_judge_;
+      const bool fails = after.model && !forgives_pixels_;
       compare_count(after.counts->triangles - before.counts->triangles, "triangle", fails);
       compare_count(after.counts->line_segments - before.counts->line_segments, "line segment",
                     fails);
@@ -113,8 +113,9 @@ class Comparer {
     const double growth = size_of(after.extent() - before.extent());
     const glm::dvec3 shift = after.center() - before.center();
     if (growth < size_of(shift) / 100) {
-      const glm::dvec3 counts(glm::greaterThan(glm::abs(shift), glm::dvec3(size_of(shift) / 1e4)));
-      say("moved by " + point_text(shift * counts, 4), fails);
+      const glm::dvec3 is_notable(
+          glm::greaterThan(glm::abs(shift), glm::dvec3(size_of(shift) / 1e4)));
+      say("moved by " + point_text(shift * is_notable, 4), fails);
     }
     if (growth > slack_ / kMeasureGain * longest && ratio > 0 && std::isfinite(ratio) &&
         size_of(after.extent() / ratio - before.extent()) < std::min(growth, longest) / 100) {
@@ -134,7 +135,7 @@ class Comparer {
   }
 
   void compare_surface(const ModelRecord& before, const ModelRecord& after) {
-    const bool fails = !pictures_judge_;
+    const bool fails = !forgives_pixels_;
     const std::vector<double> old_shape = value_in(before.measures, kShapeMeasure);
     const std::vector<double> new_shape = value_in(after.measures, kShapeMeasure);
     const double area = area_of(after);
@@ -168,7 +169,7 @@ class Comparer {
 
   /// No panel shows these, so they are judged under any tolerances.
   void compare_trials(const ModelRecord& before, const ModelRecord& after) {
-    const double slack = pictures_judge_ ? std::max(slack_, kLeastTravelTolerance) : slack_;
+    const double slack = forgives_pixels_ ? std::max(slack_, kLeastTravelTolerance) : slack_;
     const double area = std::max(area_of(after), 1.0);
     for (const std::string& subject : names_in_either(before.trials, after.trials)) {
       const bool is_in_both = before.trials.contains(subject) && after.trials.contains(subject);
@@ -220,7 +221,7 @@ class Comparer {
 
   void compare_clips(const ModelRecord& before, const ModelRecord& after) {
     compare_names("clip ", names_in(before.clips), names_in(after.clips));
-    const bool is_exact = !pictures_judge_ && tolerance_ <= kRoundingTolerance;
+    const bool is_exact = !forgives_pixels_ && tolerance_ <= kRoundingTolerance;
     const double steps = std::max(slack_ / 2, kLeastTravelTolerance) * PoseMark::kStepsPerSide;
     const auto has_travelled = [&](const PoseMark& a, const PoseMark& b) {
       return !std::ranges::equal(a.travel, b.travel,
@@ -250,7 +251,7 @@ class Comparer {
 
   double tolerance_;
   double slack_;
-  bool pictures_judge_;
+  bool forgives_pixels_;
   bool has_new_shape_ = false;
   ContentChanges changes_;
 };
@@ -264,7 +265,7 @@ bool forgives_pixels(const CompareOptions& options) {
 
 ContentChanges content_changes(const Record& before, const Record& after,
                                const Tolerances& tolerances) {
-  return Comparer(tolerances).compare(before, after);
+  return RecordComparer(tolerances).compare(before, after);
 }
 
 std::vector<std::int64_t> changed_frames(std::span<const FrameDigest> before,

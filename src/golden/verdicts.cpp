@@ -102,7 +102,7 @@ JobOutcome Verdicts::finish() && {
   if (!context_.request.update) return std::move(outcome_);
   for (const auto& [name, png] : new_goldens_) context_.files.write(name, png);
   for (Finding& finding : outcome_.findings) finding.updated = finding.failed();
-  for (const std::string& name : replaced_) {
+  for (const std::string& name : superseded_) {
     if (!context_.files.can_be_golden(name)) continue;
     context_.files.remove(name);
     outcome_.findings.push_back({.name = name,

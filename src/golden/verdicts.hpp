@@ -63,7 +63,7 @@ class Verdicts {
 
   void rewrite(const std::string& name, const Image& actual, const Record& record);
   /// An update removes this golden, since those that it writes take its place.
-  void replace(std::string name) { replaced_.push_back(std::move(name)); }
+  void supersede(std::string name) { superseded_.push_back(std::move(name)); }
   /// Makes this golden a leftover.
   void retire(std::string name, std::string_view cause);
 
@@ -76,7 +76,7 @@ class Verdicts {
   const Tolerances& tolerances_;
   JobOutcome outcome_;
   std::map<std::string, Bytes> new_goldens_;
-  std::vector<std::string> replaced_;
+  std::vector<std::string> superseded_;
 };
 
 }  // namespace pinhole

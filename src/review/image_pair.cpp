@@ -88,7 +88,8 @@ void compare_frames(OpenImage& golden, OpenImage& actual, PictureJudge& judge) {
   std::vector<std::int64_t> differing;
   for (int frame = 0; frame < common; ++frame) {
     if (std::min(golden.frames_read, actual.frames_read) <= frame) {
-      parallel_tasks(2, [&](std::size_t side) { (side == 0 ? golden : actual).go_to(frame); });
+      parallel_tasks(2,
+                     [&](std::size_t side) { (side == kGolden ? golden : actual).go_to(frame); });
     }
     const double before = golden.file.seconds();
     const double after = actual.file.seconds();
@@ -126,9 +127,9 @@ void compare_image_pair(const Pair& pair, const PairOptions& options, PictureJud
     if (!images[side]->is_jpeg()) images[side]->go_to(0);  // Most of a JPEG may need no decoding.
   });
   if (pair.has_both()) {
-    compare_headers(images[0]->file, images[1]->file, options, judge);
-    if (settle_jpegs(*images[0], *images[1], judge)) return;
-    compare_frames(*images[0], *images[1], judge);
+    compare_headers(images[kGolden]->file, images[kActual]->file, options, judge);
+    if (settle_jpegs(*images[kGolden], *images[kActual], judge)) return;
+    compare_frames(*images[kGolden], *images[kActual], judge);
   }
   for (std::size_t side = 0; side < images.size(); ++side) {
     if (!images[side]) continue;

@@ -107,10 +107,11 @@ std::map<std::string, Sides<fs::path>> files_by_name(const DiffRequest& request)
   std::map<std::string, Sides<fs::path>> by_name;
   for (std::size_t side = 0; side < folders.size(); ++side) {
     if (is_absent(folders[side])) continue;
-    for_each_file({folders[side], ""}, request.excludes, true, [&](const FoundFile& file) {
-      const bool is_macos_metadata = file.relative.filename().string().starts_with("._");
-      if (!is_macos_metadata) by_name[file.relative.string()][side] = file.path;
-    });
+    for_each_file(
+        {folders[side], ""}, request.excludes, HiddenFiles::visit, [&](const FoundFile& file) {
+          const bool is_macos_metadata = file.relative.filename().string().starts_with("._");
+          if (!is_macos_metadata) by_name[file.relative.string()][side] = file.path;
+        });
   }
   // A glob for a whole path fits one side only, and must not leave the other without its pair.
   std::erase_if(by_name, [&](const auto& entry) {

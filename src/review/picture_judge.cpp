@@ -69,9 +69,9 @@ bool PictureJudge::settle_by_excerpts(const Image& golden, const Image& actual,
 
 void PictureJudge::show_alone(ComparedImage picture, std::size_t side) {
   if (!wanted_.both_sides) return;
-  (side == 0 ? finding_.golden_png : finding_.actual_png) =
-      side == 1 && options_.flip_y ? encode_stored_png(flipped(picture))
-                                   : encode_stored_png(picture);
+  (side == kGolden ? finding_.golden_png : finding_.actual_png) =
+      side == kActual && options_.flip_y ? encode_stored_png(flipped(picture))
+                                         : encode_stored_png(picture);
 }
 
 Finding PictureJudge::finish() {

@@ -6,6 +6,7 @@
 
 #include "diff/difference_image.hpp"
 #include "pinhole/diff.hpp"
+#include "review/pairs.hpp"
 
 namespace pinhole {
 
@@ -32,7 +33,7 @@ class PictureJudge {
   bool may_use_excerpts() const { return !options_.flip_y && !wanted_.even_if_same; }
   /// Takes the finding that another judge made of a pair's only pictures.
   void adopt(Finding finding, ComparedImage golden, ComparedImage actual);
-  /// For a pair that has one side only, `side` 0 being the golden.
+  /// For a pair that has one side only: kGolden or kActual.
   void show_alone(ComparedImage picture, std::size_t side);
 
   Finding finish();

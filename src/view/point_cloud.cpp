@@ -30,31 +30,31 @@ glm::dvec3 position_of(const ModelPart& part, std::size_t vertex) {
 }
 
 /// Some of a cloud's points, which stand for all of them.
-struct Excerpt {
+struct CloudSample {
   std::vector<glm::dvec3> points;
   std::size_t total = 0;
 };
 
 /// One point from each run of them, at a place that varies: scans come in rows, and even steps
 /// could pick a single column.
-Excerpt excerpt_of(const Model& model) {
+CloudSample sample_of(const Model& model) {
   constexpr std::size_t kMostPoints = 16384;
-  Excerpt excerpt;
-  for (const ModelPart& part : model.parts) excerpt.total += part.mesh->data().positions.size();
-  const std::size_t run = excerpt.total / kMostPoints + 1;
+  CloudSample sample;
+  for (const ModelPart& part : model.parts) sample.total += part.mesh->data().positions.size();
+  const std::size_t run = sample.total / kMostPoints + 1;
   std::uint64_t random = 1;
   std::size_t next = 0;
   std::size_t before = 0;
   for (const ModelPart& part : model.parts) {
     const std::size_t end = before + part.mesh->data().positions.size();
     while (next < end) {
-      excerpt.points.push_back(position_of(part, next - before));
+      sample.points.push_back(position_of(part, next - before));
       random = random * 6364136223846793005 + 1442695040888963407;
-      next = excerpt.points.size() * run + (random >> 33) % run;
+      next = sample.points.size() * run + (random >> 33) % run;
     }
     before = end;
   }
-  return excerpt;
+  return sample;
 }
 
 double distance_to(const Box& box, const glm::dvec3& point) {
@@ -119,10 +119,10 @@ std::size_t keep_within(Model& model, const Box& core, double reach) {
 
 /// The side of the square that a point has to itself, if the cloud lies on a surface: there a disc
 /// that reaches a point's k-th neighbour holds k such squares.
-double spacing_of(const Excerpt& excerpt) {
+double spacing_of(const CloudSample& sample) {
   constexpr std::size_t kNeighbour = 6;
   constexpr std::size_t kProbes = 63;
-  const std::vector<glm::dvec3>& points = excerpt.points;
+  const std::vector<glm::dvec3>& points = sample.points;
   std::array<double, kProbes> squared_radii{};
   std::vector<double> squares(points.size());
   for (std::size_t probe = 0; probe < kProbes; ++probe) {
@@ -133,19 +133,19 @@ double spacing_of(const Excerpt& excerpt) {
     squared_radii[probe] = squares[kNeighbour];
   }
   std::ranges::sort(squared_radii);
-  const double share = static_cast<double>(points.size()) / static_cast<double>(excerpt.total);
+  const double share = static_cast<double>(points.size()) / static_cast<double>(sample.total);
   return std::sqrt(std::numbers::pi * squared_radii[kProbes / 2] / kNeighbour * share);
 }
 
 /// In pixels. Squares twice as wide as the spacing cover 98% of a surface that they are strewn on.
-double point_size(const Excerpt& excerpt, const Scene& scene) {
+double point_size(const CloudSample& sample, const Scene& scene) {
   constexpr double kSmallest = 2;
   Box bounds;
-  for (const glm::dvec3& point : excerpt.points) bounds.add(point);
+  for (const glm::dvec3& point : sample.points) bounds.add(point);
   if (largest(bounds.extent()) == 0) return kDotSize;
   const double side = std::min(scene.size.width, scene.size.height);
   const double size =
-      2 * spacing_of(excerpt) * side * scene.camera.zoom.plain() / largest(bounds.extent());
+      2 * spacing_of(sample) * side * scene.camera.zoom.plain() / largest(bounds.extent());
   const double widest = std::max(side / 20, kSmallest);
   return size < widest ? std::max(size, kSmallest) : widest;
 }
@@ -163,12 +163,12 @@ void show_point_cloud(Scene& scene) {
   Object& object = scene.objects.front();
   ModelPtr& model = std::get<ModelPtr>(object.shape);
   if (!is_point_cloud(*model)) return;
-  Excerpt excerpt = excerpt_of(*model);
-  if (excerpt.total < kFewestForAShape) {
+  CloudSample sample = sample_of(*model);
+  if (sample.total < kFewestForAShape) {
     object.points = PointStyle{.size = kDotSize, .shape = PointShape::round};
     return;
   }
-  const Box core = core_of(excerpt.points);
+  const Box core = core_of(sample.points);
   if (const auto reach = object.clip ? std::nullopt : reach_before_strays(*model, core)) {
     Model near = *model;
     const std::size_t strays = keep_within(near, core, *reach);
@@ -176,10 +176,10 @@ void show_point_cloud(Scene& scene) {
                                          near.files.empty() ? object.name : near.files[0].string(),
                                          counted(strays, "point")));
     model = std::make_shared<Model>(std::move(near));
-    excerpt = excerpt_of(*model);
+    sample = sample_of(*model);
   }
 
-  PointStyle points{.size = point_size(excerpt, scene), .shaded = true};
+  PointStyle points{.size = point_size(sample, scene), .shaded = true};
   const bool has_color = std::ranges::any_of(model->parts, [](const ModelPart& part) {
     return part.mesh->has_colors() ||
            (part.material != nullptr && part.material->color.value_or(kWhite) != kWhite);

@@ -55,16 +55,17 @@ CompiledTrail::CompiledTrail(const Trail& trail, const ObjectNode& node, Compile
   count_computed(node.total, most_steps_, compiler, place);
 }
 
-std::size_t CompiledTrail::work(bool is_rough) const {
-  return node_->total * (is_rough ? kRoughSteps : most_steps_);
+std::size_t CompiledTrail::work(TrailDetail detail) const {
+  return node_->total * (detail == TrailDetail::rough ? kRoughSteps : most_steps_);
 }
 
 /// Between the ends they are multiples of a power of two, so that the path does not shiver from
 /// frame to frame. Rough ones lie at uneven phases, so that no regular motion hides between them.
 std::vector<double> CompiledTrail::times(double now, std::span<const double> key_times,
-                                         bool is_rough) const {
+                                         TrailDetail detail) const {
   const double start = std::max(now - seconds_, since_);
   if (!(start < now)) return {};
+  const bool is_rough = detail == TrailDetail::rough;
   const std::size_t steps = is_rough ? kRoughSteps : most_steps_;
   int exponent = 0;
   std::frexp(std::nextafter(std::min(seconds_, now - since_) / static_cast<double>(steps), 0.0),
@@ -90,8 +91,8 @@ std::vector<double> CompiledTrail::times(double now, std::span<const double> key
 }
 
 std::vector<MeshPtr> CompiledTrail::paths(Moment moment, std::span<const double> key_times,
-                                          bool is_rough) const {
-  const std::vector<double> chosen = times(moment.seconds, key_times, is_rough);
+                                          TrailDetail detail) const {
+  const std::vector<double> chosen = times(moment.seconds, key_times, detail);
   std::vector<Path> taken(node_->total);
   for (std::size_t time = 0; time < chosen.size(); ++time) {
     const Moment then =

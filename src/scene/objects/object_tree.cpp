@@ -10,17 +10,17 @@
 // What a tree holds besides its draws. tree_builder.cpp makes it, and tree_walker.cpp lists those.
 namespace pinhole {
 
-ModelFixtures ObjectTree::Furnished::at(Moment moment) const {
+ModelFixtures ObjectTree::FixtureOwner::at(Moment moment) const {
   const bool moves = clip != nullptr && clip->fixtures;
   return moves ? clip->fixtures(time_in_clip(*clip, moment.seconds)) : model->fixtures;
 }
 
 std::vector<ModelLight> ObjectTree::lights(Moment moment, std::size_t most) const {
   std::vector<ModelLight> placed;
-  for (const Furnished& furnished : furnished_) {
-    if (furnished.model->fixtures.lights.empty() || placed.size() == most) continue;
-    const ModelFixtures fixtures = furnished.at(moment);
-    place_all_copies(*furnished.node, moment, [&](const PlacedCopies& copies) {
+  for (const FixtureOwner& owner : fixture_owners_) {
+    if (owner.model->fixtures.lights.empty() || placed.size() == most) continue;
+    const ModelFixtures fixtures = owner.at(moment);
+    place_all_copies(*owner.node, moment, [&](const PlacedCopies& copies) {
       for (std::uint32_t k = 0; k < copies.batch.size; ++k) {
         for (const ModelLight& light : fixtures.lights) {
           if (placed.size() == most) return;
@@ -35,23 +35,23 @@ std::vector<ModelLight> ObjectTree::lights(Moment moment, std::size_t most) cons
 
 std::size_t ObjectTree::light_count() const {
   std::size_t count = 0;
-  for (const Furnished& furnished : furnished_) {
-    count += furnished.node->total * furnished.model->fixtures.lights.size();
+  for (const FixtureOwner& owner : fixture_owners_) {
+    count += owner.node->total * owner.model->fixtures.lights.size();
   }
   return count;
 }
 
-const ObjectTree::Furnished* ObjectTree::model_with_cameras() const {
-  const auto found = std::ranges::find_if(furnished_, [](const Furnished& furnished) {
-    return !furnished.model->fixtures.cameras.empty();
+const ObjectTree::FixtureOwner* ObjectTree::model_with_cameras() const {
+  const auto found = std::ranges::find_if(fixture_owners_, [](const FixtureOwner& owner) {
+    return !owner.model->fixtures.cameras.empty();
   });
-  return found == furnished_.end() ? nullptr : &*found;
+  return found == fixture_owners_.end() ? nullptr : &*found;
 }
 
 std::vector<std::string> ObjectTree::camera_names() const {
   std::vector<std::string> names;
-  if (const Furnished* furnished = model_with_cameras()) {
-    for (const ModelCamera& camera : furnished->model->fixtures.cameras) {
+  if (const FixtureOwner* owner = model_with_cameras()) {
+    for (const ModelCamera& camera : owner->model->fixtures.cameras) {
       names.push_back(camera.name);
     }
   }
@@ -60,11 +60,11 @@ std::vector<std::string> ObjectTree::camera_names() const {
 
 std::vector<ModelCamera> ObjectTree::cameras(Moment moment) const {
   std::vector<ModelCamera> placed;
-  const Furnished* furnished = model_with_cameras();
-  if (furnished == nullptr) return placed;
-  place_all_copies(*furnished->node, moment, [&](const PlacedCopies& copies) {
+  const FixtureOwner* owner = model_with_cameras();
+  if (owner == nullptr) return placed;
+  place_all_copies(*owner->node, moment, [&](const PlacedCopies& copies) {
     if (!placed.empty()) return;
-    placed = furnished->at(moment).cameras;
+    placed = owner->at(moment).cameras;
     for (ModelCamera& camera : placed) {
       camera.model_from_camera = copies.world_from_object[0] * camera.model_from_camera;
     }

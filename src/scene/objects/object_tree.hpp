@@ -63,7 +63,7 @@ class ObjectTree {
     StyledPart part;
   };
   /// A model with lights or cameras.
-  struct Furnished {
+  struct FixtureOwner {
     const ObjectNode* node;
     const Model* model;
     const ModelClip* clip;
@@ -71,7 +71,7 @@ class ObjectTree {
     ModelFixtures at(Moment moment) const;
   };
 
-  const Furnished* model_with_cameras() const;
+  const FixtureOwner* model_with_cameras() const;
 
   ObjectNode root_;
   std::uint32_t first_number_;
@@ -83,7 +83,7 @@ class ObjectTree {
   std::vector<VaryingMesh> varying_meshes_;
   std::vector<StyledTrail> trails_;
   std::vector<double> key_times_;  ///< In order, if there are trails.
-  std::vector<Furnished> furnished_;
+  std::vector<FixtureOwner> fixture_owners_;
   // What the nodes point to.
   std::deque<std::string> names_;
   std::vector<std::shared_ptr<const void>> shapes_;

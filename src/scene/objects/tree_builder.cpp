@@ -156,8 +156,9 @@ class ObjectTree::Builder {
       }
       extras_of(node).clip = entry.first->second;
     }
-    const bool is_furnished = !model->fixtures.lights.empty() || !model->fixtures.cameras.empty();
-    if (is_furnished && !node.is_on_screen) tree_.furnished_.push_back({&node, model.get(), clip});
+    const bool has_fixtures = !model->fixtures.lights.empty() || !model->fixtures.cameras.empty();
+    if (has_fixtures && !node.is_on_screen)
+      tree_.fixture_owners_.push_back({&node, model.get(), clip});
   }
 
   /// Objects that name one mesh share it, unless an index could make it differ.
@@ -222,7 +223,7 @@ class ObjectTree::Builder {
       StyledPart part =
           trail.style().style({{.has_lines = true}}, defaults_for(node), tree_.materials_, place);
       part.prototype.name = node.name;
-      tree_.cost_ += trail.work(true);
+      tree_.cost_ += trail.work(TrailDetail::rough);
       extras_of(node).trail = tree_.trails_.size();
       tree_.trails_.push_back({std::move(trail), std::move(part)});
       tree_.may_leave_gaps_ = true;

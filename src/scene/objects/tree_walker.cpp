@@ -34,7 +34,7 @@ class ObjectTree::Walker {
   Walker(const ObjectTree& tree, Color label_ink, DrawList& list)
       : tree_(tree), label_ink_(label_ink), list_(list), made_(std::make_shared<Made>()) {}
 
-  void fill_list(Moment moment, bool has_rough_trails) const {
+  void fill_list(Moment moment, TrailDetail trail_detail) const {
     list_.owned.assign(1, made_);
     list_.draws.resize(tree_.counts().draws);
     list_.screen.draws.resize(tree_.counts().screen_draws);
@@ -48,7 +48,7 @@ class ObjectTree::Walker {
       made_->poses.push_back(clip->pose(time_in_clip(*clip, moment.seconds)));
     }
     for (const StyledTrail& styled : tree_.trails_) {
-      made_->trails.push_back(styled.trail.paths(moment, tree_.key_times_, has_rough_trails));
+      made_->trails.push_back(styled.trail.paths(moment, tree_.key_times_, trail_detail));
     }
     made_->shared_meshes.resize(tree_.varying_meshes_.size());
 
@@ -180,11 +180,11 @@ class ObjectTree::Walker {
 };
 
 void ObjectTree::evaluate(Moment moment, Color label_ink, DrawList& list) const {
-  Walker(*this, label_ink, list).fill_list(moment, false);
+  Walker(*this, label_ink, list).fill_list(moment, TrailDetail::full);
 }
 
 void ObjectTree::evaluate_extent(Moment moment, DrawList& list) const {
-  Walker(*this, kBlack, list).fill_list(moment, true);
+  Walker(*this, kBlack, list).fill_list(moment, TrailDetail::rough);
 }
 
 }  // namespace pinhole
