@@ -11,7 +11,7 @@
 namespace pinhole {
 
 struct FrameStamp {
-  std::string origin;  ///< "12 of <fingerprint>". With the number, a renamed frame is no other.
+  std::string origin;       ///< "12 of <fingerprint>". The number exposes a renamed frame.
   std::string passes = {};  ///< What `save_and_list_passes` returned.
 };
 

@@ -102,7 +102,7 @@ std::optional<std::vector<fs::path>> references_in(std::string_view text, const 
   return std::vector<fs::path>();
 }
 
-/// Those of its views, or of its variants after itself; "" is the input as it is.
+/// A model's views, or a scene itself and then its variants. "" is the input as it is.
 std::vector<std::string> views_in(std::string_view text, const Job& job) try {
   const ModelOptions& model = job.options.model;
   if (is_model_file(job.input) && !model.views.empty() && !model.sheet) return model.views;
@@ -127,7 +127,7 @@ void look_into(Candidate& candidate, const Inputs& inputs, bool is_alone) {
                             !(inputs.was_a_scene && inputs.was_a_scene(job.name));
 }
 
-/// Drops what a folder holds beside its scenes and its models that stand alone.
+/// Drops from what folders hold the JSON that is no scene, and the models that scenes use.
 void drop_bystanders(std::vector<Candidate>& candidates, const Inputs& inputs,
                      const RunOptions& run) {
   std::set<fs::path> referred;

@@ -7,7 +7,7 @@
 
 #include "pinhole/batch.hpp"
 
-// Beyond find_jobs, which is public.
+// Helpers for jobs. `find_jobs` itself is declared in pinhole/batch.hpp.
 namespace pinhole {
 
 /// The files that a scene names, found without loading them. None for a broken one.

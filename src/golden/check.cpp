@@ -20,7 +20,7 @@ namespace pinhole {
 namespace fs = std::filesystem;
 namespace {
 
-/// Then not every PNG among them need be a golden.
+/// Whether an input folder lies in that of the goldens, whose PNGs may then be textures too.
 bool goldens_hold_inputs(const Inputs& inputs, const CheckRequest& request) {
   return std::ranges::any_of(inputs.paths, [&](const fs::path& input) {
     return is_folder(input) && is_within(input, request.golden);
@@ -102,7 +102,7 @@ class Checker {
   }
 
   std::vector<JobOutcome> check_jobs(const std::vector<Job>& jobs) {
-    // An update must not enshrine a picture that came with a warning.
+    // An update must not store a picture that came with a warning.
     RunOptions run = run_;
     run.strict = run.strict || request_.update;
     const CheckContext context{request_, run, index_, files_};
@@ -143,14 +143,14 @@ class Checker {
     for (const Leftover& leftover : outcome.leftovers) add_leftover(leftover, glob);
   }
 
-  /// The frames of an animation go together.
+  /// For a frame, the command that prunes it takes all of that animation's frames.
   void add_orphan(const std::string& name) {
     add_leftover({name, "it has no input"},
                  frame_in(name) ? as_literal_glob(without_frame(name)) + ".[0-9][0-9][0-9][0-9]*"
                                 : as_literal_glob(name));
   }
 
-  /// `--only` reaches it by `glob`.
+  /// `glob` is what `--only` needs to choose it.
   void add_leftover(const Leftover& leftover, const std::string& glob) {
     const fs::path path = files_.path_of(leftover.name);
     Finding finding{.name = leftover.name,

@@ -32,7 +32,7 @@ class GoldenFiles {
   void write(std::string_view name, const Bytes& png);
   void remove(std::string_view name);
 
-  /// An empty one removes what an earlier run left, which would now mislead.
+  /// Writes both PNGs. For an empty one, it removes the stale file of an earlier run.
   void leave_failure_images(const std::string& name, const Bytes& actual, const Bytes& difference);
 
   void check_replaceable(const std::filesystem::path& path);

@@ -33,7 +33,8 @@ std::vector<std::string> covered_starts(const Inputs& inputs) {
   return starts;
 }
 
-/// By its input's name, its input's path, its last part, a folder above it, or a golden's file.
+/// The glob may give the input's name or path, the last part of either, a folder above it, or the
+/// file name of one of its goldens.
 bool matches_loosely(std::string glob, std::string_view name, const fs::path& input) {
   if (glob.ends_with(".png")) glob.erase(glob.rfind('.'));
   if (glob.ends_with('/')) glob.pop_back();

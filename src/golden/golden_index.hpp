@@ -10,7 +10,7 @@
 
 namespace pinhole {
 
-/// Whose each golden is, as far as names can tell.
+/// Which input each golden belongs to, judging by names alone.
 struct GoldenIndex {
   GoldenNames job_names;
   /// By job, the frames that have a golden.

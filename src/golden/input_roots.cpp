@@ -69,7 +69,7 @@ class RootFinder {
                                [&](std::string_view name) { return owners.contains(name); });
   }
 
-  /// Those of them that are of `input`, or of what lies in it.
+  /// The goldens of `input`, or of the inputs in it, if they were made from `root`.
   std::vector<std::string_view> own_goldens(const fs::path& input, const fs::path& root) {
     fs::path below = input.lexically_relative(root);
     const bool is_file = !is_folder(input);

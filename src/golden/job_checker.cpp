@@ -21,7 +21,7 @@ bool contains(const Frames& frames, std::int64_t frame) {
   return std::ranges::count(frames, frame) > 0;
 }
 
-/// Those that pinhole 0.1 stored.
+/// The frames that pinhole 0.1 stored.
 Frames even_frames(std::int64_t frame_count) {
   Frames frames(std::min<std::int64_t>(kStoredFrames, frame_count));
   for (std::int64_t k = 0; k < std::ssize(frames); ++k) {

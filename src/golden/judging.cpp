@@ -22,7 +22,7 @@ bool is_only_reordered(const Record& before, const Record& after) {
          content_changes(before, after, {}).words.empty();
 }
 
-/// Those with the most differing pixels come first. Empty if there are none.
+/// Names the panels that differ, the most changed first. Empty if none does.
 std::string panels_in_words(ComparedImage golden, const SurveySheet& actual,
                             const CompareOptions& options) {
   IndexedImage difference;

@@ -24,7 +24,7 @@ struct ElementCounts {
   bool operator==(const ElementCounts&) const = default;
 };
 
-/// Stands for one frame. A change goes unnoticed once in 4 billion times.
+/// A hash of one frame. A change goes unnoticed once in 4 billion times.
 using FrameDigest = std::uint32_t;
 
 /// One frame of a clip.
@@ -43,7 +43,7 @@ struct PoseMark {
 struct ModelRecord {
   /// Integrals over the whole surface, seen or not: see surface_measures.hpp.
   std::map<std::string, std::vector<double>> measures;
-  /// How each of the model's trials changes the measure of its shape.
+  /// How each ModelTrial, a pose that no panel shows, changes the measure of the shape.
   std::map<std::string, std::vector<double>> trials;
   /// A digest for each kind of texture and of material value, by its name in words.
   std::map<std::string, std::string> looks;
@@ -58,8 +58,8 @@ struct ModelRecord {
 };
 
 struct Record {
-  std::string version =
-      {};  ///< Empty for a golden of pinhole 0.1, or one that `check` did not write.
+  /// Empty for a golden of pinhole 0.1, or one that `check` did not write.
+  std::string version = {};
   std::optional<Box> bounds = {};
   std::optional<ElementCounts> counts = {};
   std::optional<ModelRecord> model = {};  ///< Of a survey.

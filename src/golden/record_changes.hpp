@@ -21,7 +21,7 @@ bool forgives_pixels(const CompareOptions& options);
 ContentChanges content_changes(const Record& before, const Record& after,
                                const Tolerances& tolerances);
 
-/// Those that both have, and that differ.
+/// The frames that both have, and whose digests differ.
 std::vector<std::int64_t> changed_frames(std::span<const FrameDigest> before,
                                          std::span<const FrameDigest> after);
 /// "frame 7", or "frames 4–9, 12". There must be some, in order.

@@ -57,7 +57,7 @@ class Verdicts {
                const SurveySheet* survey = nullptr);
   /// A failure that has no golden of its own, with a PNG to show or none.
   void add(Finding finding, const Bytes& actual_png);
-  /// Tells of every failure so far that its golden is that old, and what that version did.
+  /// Adds to every failure so far that its golden is from 0.1, which had this `weakness`.
   void blame_version_0_1(std::string_view weakness);
   void set_animation() { outcome_.is_animation = true; }
 

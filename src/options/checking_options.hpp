@@ -19,14 +19,14 @@ struct DiffArguments : CommonArguments {
   DiffRequest given_request;
   bool json = false;
 
-  /// Likewise.
+  /// As for CheckArguments.
   DiffRequest request() const;
 };
 
 Options options_of(CheckArguments& arguments);
 Options options_of(DiffArguments& arguments);
 
-// Those of each that decide a verdict, which a rule may set for some of the inputs.
+// The options of `check` and of `diff` that decide a verdict, which a [[rule]] may set too.
 Options rule_options(InputRules& rules);
 Options pair_options(PairOptions& pair);
 

@@ -26,7 +26,7 @@ enum class InputCount : std::uint8_t { one, many };
 /// INPUT, then a command's `own` options, then those of every command that renders.
 Options with_common_options(CommonArguments& common, InputCount count, Options own);
 
-/// Those of them that can change a pixel.
+/// The options that can change a pixel.
 Options view_options(ViewOptions& options);
 /// `--config` and `--no-config`. They take nothing, since the file is chosen before any option is.
 Options config_options();

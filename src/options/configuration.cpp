@@ -18,7 +18,7 @@ using Key = std::string_view;
 
 /// Later values join the earlier ones.
 constexpr auto kAddingUp = std::to_array<Key>({"allow", "exclude", "ignore", "define"});
-/// Either of a pair takes the place of the other.
+/// Giving either key of a pair cancels any earlier value of the other.
 constexpr auto kRivals = std::to_array<std::array<Key, 2>>({{"time", "frame"},
                                                             {"views", "azimuth"},
                                                             {"views", "elevation"},

@@ -165,7 +165,7 @@ Report diff_paths(const DiffRequest& request, const RunOptions& run) {
       progress.advance();
     });
   });
-  // The reports say which kind of fault a name that was typed and is not there has.
+  // Reports call a typed file that does not exist `missing`, not an error.
   if (!pairs.front().is_in_folders && !request.update &&
       (is_absent(request.golden) || is_absent(request.actual))) {
     report.findings.front().verdict = Verdict::missing;

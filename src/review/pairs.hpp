@@ -9,7 +9,7 @@
 
 namespace pinhole {
 
-/// Of anything: the golden one, then the actual one.
+/// One value for each side of a pair: the golden, then the actual.
 template <class T>
 using Sides = std::array<T, 2>;
 inline constexpr std::size_t kGolden = 0;

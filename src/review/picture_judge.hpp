@@ -27,8 +27,8 @@ class PictureJudge {
   void add_change(std::string change);
   /// Returns whether they pass. `label` is "frame 4", or empty for a pair's only picture.
   bool compare(ComparedImage golden, ComparedImage actual, const std::string& label = {});
-  /// Compares a pair's only pictures by the parts in which they may differ, and returns true;
-  /// unless whole images are then wanted.
+  /// Compares a pair's only pictures by the parts in which they may differ. Returns false, and
+  /// settles nothing, if they fail and the finding needs the whole images.
   bool settle_by_excerpts(const Image& golden, const Image& actual, const Excerpt& excerpt);
   bool may_use_excerpts() const { return !options_.flip_y && !wanted_.even_if_same; }
   /// Takes the finding that another judge made of a pair's only pictures.

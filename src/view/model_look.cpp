@@ -28,7 +28,7 @@ Color ink_for(const Paint& background) {
   return ink_on({channel(0), channel(1), channel(2), channel(3)});
 }
 
-/// Makes every lit material physical, or no material at all.
+/// Makes every lit material physical, or makes none of them so.
 void set_physical(Model& model, bool is_physical) {
   std::map<MaterialPtr, MaterialPtr> changed;
   const auto change = [&](MaterialPtr& material) {

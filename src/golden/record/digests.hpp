@@ -11,7 +11,7 @@
 // 64-bit digests. The sum of several is a digest of them all in no order.
 namespace pinhole {
 
-/// SplitMix64's finisher, over the two.
+/// Adds `more` to a digest, with SplitMix64's finalizer.
 constexpr std::uint64_t mixed(std::uint64_t digest, std::uint64_t more) {
   std::uint64_t bits = (digest + 1) * 0x9e3779b97f4a7c15 + more;
   bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
@@ -31,7 +31,7 @@ inline std::uint64_t pixels_digest(const Image& image) {
   return mixed(bytes_digest(image.pixels()), image.width());
 }
 
-/// Of the numbers as floats, with one zero.
+/// Of the numbers rounded to floats, with −0 taken as 0.
 std::uint64_t numbers_digest(std::span<const double> numbers);
 std::uint64_t matrix_digest(const glm::dmat4& matrix);
 

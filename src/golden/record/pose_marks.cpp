@@ -112,8 +112,7 @@ std::vector<PoseMark> PoseMarker::marks_of(const SurveyedClip& clip) const {
     for (std::size_t frame = begin; frame < end; ++frame) {
       Travel travel;
       const std::uint64_t digest = digest_at(*clip.clip, frame / clip.fps, &travel);
-      // A clip may have its keys at twice this rate, so a frame answers for the moment after it
-      // too.
+      // A clip may have keys at twice this rate, so the digest covers the next half frame too.
       const std::uint64_t later = digest_at(*clip.clip, (frame + 0.5) / clip.fps, nullptr);
       marks[frame] = {static_cast<FrameDigest>(mixed(digest, later)),
                       {in_steps(travel.along / travel.area / unit_),

@@ -122,8 +122,8 @@ class PartMeasurer {
     const double area = glm::length(cross) / 2;
     if (!(area > 0)) return;
 
-    // Over a triangle, the integral of linear f times linear g is area / 12 · Σ f(k) · (g(k) + Σ
-    // g).
+    // Over a triangle, the integral of linear f times linear g is
+    // area / 12 · Σ f(k) · (g(k) + Σ g).
     const auto shares_of = [&](const glm::dvec3& g) {
       return (g + (g.x + g.y + g.z)) * (area / 12);
     };

@@ -58,7 +58,7 @@ std::map<const Mesh*, std::uint64_t> note_geometry(const Model& model, ModelReco
   return digests;
 }
 
-/// Which materials there are, and in a measure, which faces have which under each variant.
+/// Records the materials as `looks`, and which faces have which as kPlacingMeasure.
 void note_materials(const Model& model, std::span<const double> part_weights, ModelRecord& record) {
   MaterialDigests materials;
   std::vector<double> placement(1 + model.variants.size());

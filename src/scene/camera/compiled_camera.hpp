@@ -27,7 +27,7 @@ class CompiledCamera {
 
   /// Finds a `model` camera among those of the objects. Throws Error if there is none such.
   void find_in(const ObjectTree& objects);
-  /// Sets those parts of the request that depend on the camera, and meets it.
+  /// Fills in the parts of the request that depend on the camera, and fits a framing to it.
   Framing frame(std::span<const Subject> subjects, FramingRequest request) const;
 
   /// Sets the list's view and its light space. Omitted clip planes are fitted to its contents.

@@ -37,9 +37,9 @@ struct Subject {
   std::vector<Moment> frames = {};  ///< These count only if one of them would be cropped.
 };
 
-/// For objects that move, or are seen by a camera that does. At most 130 `moments` depend on
-/// neither the frame rate nor the frames asked for; there are as many `frames` as can be checked
-/// quickly.
+/// For objects that move, or are seen by a camera that does. There are at most 130 `moments`, which
+/// depend on neither the frame rate nor the frames asked for, and as many `frames` as can be
+/// checked quickly.
 Subject moving_subject(std::shared_ptr<const ObjectTree> objects, double duration, double fps,
                        std::vector<double> key_times);
 

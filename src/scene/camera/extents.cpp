@@ -54,7 +54,7 @@ Interval along(const Draw& draw, const glm::dvec3& direction) {
   return along(box_of_corners(draw), direction);
 }
 
-/// No draw in a run's box gets farther, however its own numbers round.
+/// An upper bound on the reach of the draws in a run's box, with room for rounding.
 double limit_along(const Box& box, const glm::dvec3& direction) {
   constexpr double kRounding = 1e-9;
   if (box.empty()) return -kInfinity;

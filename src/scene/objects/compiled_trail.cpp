@@ -22,7 +22,7 @@ struct Path {
   std::vector<glm::dvec3> points;
   Polylines lines;
   std::size_t line_start = 0;  ///< In `points`.
-  std::size_t next_time = 0;   ///< The one that would go on with the line.
+  std::size_t next_time = 0;   ///< The index of the time that would continue the line.
 
   void add(const glm::dvec3& point, std::size_t time) {
     if (time != next_time) end_line();

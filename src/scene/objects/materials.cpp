@@ -56,7 +56,7 @@ void MaterialStore::remove_map(Material& material, MapSlot slot) {
   }
 }
 
-/// A map that stands for two things goes on standing for the other.
+/// Sets one channel of a combined map to 1, so that only its other channels have an effect.
 void MaterialStore::whiten(Material& material, MapSlot slot, int channel) {
   const auto map = material.maps.find(slot);
   if (map == material.maps.end()) return;

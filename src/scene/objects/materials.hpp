@@ -17,7 +17,7 @@ class MaterialStore {
   /// For materials that are unlikely to come twice. They stay where they are.
   void keep(std::vector<Material> materials);
 
-  /// Makes the material's maps leave alone the number or colour that the map of `slot` stands for.
+  /// Removes the map of `slot`, and its channel from any map that combines it with another.
   void remove_map(Material& material, MapSlot slot);
 
  private:

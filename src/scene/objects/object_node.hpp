@@ -12,7 +12,7 @@
 
 namespace pinhole {
 
-/// Places in what objects add to, or how many they add.
+/// Indices into a draw list's arrays, or counts of their entries.
 struct Slots {
   std::uint32_t draws = 0;
   std::uint32_t screen_draws = 0;

@@ -7,7 +7,7 @@
 #include "scene/objects/clips.hpp"
 #include "scene/objects/placed_copies.hpp"
 
-// What a tree holds besides its draws. tree_builder.cpp makes it, and tree_walker.cpp lists those.
+// A tree's lights, cameras and ids. tree_builder.cpp makes it; tree_walker.cpp lists its draws.
 namespace pinhole {
 
 ModelFixtures ObjectTree::FixtureOwner::at(Moment moment) const {

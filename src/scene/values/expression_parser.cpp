@@ -173,7 +173,7 @@ class Parser {
     program_.repeats.push_back(repeat);
   }
 
-  /// It is worked out at each use, so params that each use the one before twice must end soon.
+  /// It is evaluated at each use, so a chain of them can grow exponentially: hence the limits.
   void timed_param(const std::shared_ptr<const Expression>& param) {
     const Expression::Program& used = param->program();
     program_.steps_in_params += used.instructions.size() + used.steps_in_params;

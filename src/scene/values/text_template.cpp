@@ -56,7 +56,7 @@ TextTemplate::Format TextTemplate::parse_format(std::string_view text, const Key
     if (rest.empty() || letters.find(rest.front()) == std::string_view::npos) return '\0';
     return std::exchange(rest, rest.substr(1)).front();
   };
-  // Digits that make too much are left where they are, and so refused.
+  // A number above `most` is left unread, and so refused below.
   const auto take_count = [&](unsigned most) {
     unsigned count = 0;
     const auto read = std::from_chars(rest.data(), rest.data() + rest.size(), count);
