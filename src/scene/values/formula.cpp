@@ -59,10 +59,13 @@ void Formula::evaluate(const CopyBatch& batch, Column& out) const {
   std::visit([&](const auto& source) { source.evaluate(batch, out); }, varying_->source);
   for (std::uint32_t k = 0; k < batch.size; ++k) {
     if (varying_->range.contains(out[k])) continue;
-    Column indices;
-    varying_->repeat.indices(batch, indices);
     std::string where = when(batch.moment);
-    if (varying_->repeat.count > 1) where += fmt::format(", i = {}", indices[k]);
+    // A smaller repeat has no index: it may be empty, or its mesh be shared with other objects.
+    if (varying_->repeat.count > 1) {
+      Column indices;
+      varying_->repeat.indices(batch, indices);
+      where += fmt::format(", i = {}", indices[k]);
+    }
     for (std::size_t input = 0; input < varying_->inputs.size(); ++input) {
       const std::string& name = varying_->inputs[input];
       if (!name.empty()) where += fmt::format(", {} = {:g}", name, batch.inputs[input][k]);
