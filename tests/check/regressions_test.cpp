@@ -15,8 +15,12 @@ using Change = std::function<void(Assets&)>;
 /// One of the assets, with the goldens that default options give it.
 class Guarded {
  public:
-  explicit Guarded(std::string file) : file_(std::move(file)) {
-    Assets().write(folder_, file_);
+  explicit Guarded(
+      std::string file, const Change& first = [](Assets&) {})
+      : file_(std::move(file)) {
+    Assets assets;
+    first(assets);
+    assets.write(folder_, file_);
     const Report report = check({}, true);
     REQUIRE_MESSAGE(!report.failed(), text_report(report), report.findings.front().message);
   }
@@ -129,6 +133,19 @@ TEST_CASE("regressions: a model's materials and variants") {
                 {"in the panel 'variant gold'"});
   robot.catches("a renamed variant", edit(R"({"name": "plain"})", R"({"name": "matte"})"),
                 {"variant plain is gone", "variant matte is new"});
+}
+
+TEST_CASE("regressions: a clip that is named like the number of a nameless one") {
+  const Change rename = [](Assets& a) {
+    a.edit(R"("Walk")", R"("2")");
+    a.edit(R"("Run")", R"("")");
+  };
+  const Change one_frame = [&](Assets& a) {
+    rename(a);
+    a.clips[1][5].y += 0.5F;
+  };
+  Guarded("robot.gltf", rename)
+      .catches("one frame that no panel has", one_frame, {"clip 2, frame 5"});
 }
 
 TEST_CASE("regressions: a model's clips") {

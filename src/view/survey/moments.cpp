@@ -45,7 +45,9 @@ std::vector<SurveyedClip> surveyed_clips(const Scene& model, const ViewOptions& 
     const ModelClip& clip = clips[index];
     if (options.clip && &clip != chosen) continue;
     const bool has_name = !clip.name.empty() && uses[clip.name] == 1;
-    const std::string name = has_name ? clip.name : std::to_string(index);
+    std::string name = has_name ? clip.name : std::to_string(index);
+    // A golden records clips by name, so a number must not be another clip's name too.
+    while (!has_name && uses.contains(name) && uses[name] == 1) name.insert(0, 1, '#');
     const double seconds = std::min(clip.duration, options.duration.value_or(clip.duration));
     if (!(seconds * fps >= 0 && seconds * fps < kMaxFrames)) {
       fail("clip {}: {:g} seconds at {:g} fps is more than the limit of {} frames", in_quotes(name),
