@@ -35,8 +35,9 @@ HWY_INLINE Floats opaque_paint(Rgba8 color) {
 HWY_INLINE Floats spread(Counts counts, int first) {
   static constexpr auto kBytesOfPixel = [] {
     std::array<std::int32_t, 4 * kGroup> bytes{};
-    for (int lane = 0; lane < 4 * kGroup; ++lane)
+    for (int lane = 0; lane < 4 * kGroup; ++lane) {
       bytes[lane] = ~0xFFFF | (0x100 + lane / 4 * 0x202);
+    }
     return bytes;
   }();
   return to_floats(TableLookupBytesOr0(BitCast(kInts, counts), load(&kBytesOfPixel[4 * first])));

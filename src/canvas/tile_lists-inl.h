@@ -43,12 +43,14 @@ class TileLists {
       ++starts_[span.first + 2];
       --starts_[span.end + 2];
     }
-    for (int sum = 0; sum < 2; ++sum)
+    for (int sum = 0; sum < 2; ++sum) {
       std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    }
     pieces_.resize(starts_.back());
     for (const TileSpan& span : spans_) {
-      for (int tile = span.first; tile < span.end; ++tile)
+      for (int tile = span.first; tile < span.end; ++tile) {
         pieces_[starts_[tile + 1]++] = span.piece;
+      }
     }
   }
 

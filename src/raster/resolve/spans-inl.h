@@ -89,8 +89,9 @@ class SpanWriter {
     }
     Rgba8* row = pixels_ + top * stride_ + left;
     for (int y = 0; y < RectHeight; y += kLanes / Width, row += kLanes / Width * stride_) {
-      for (int x = 0; x < RectWidth; x += Width, ++colors)
+      for (int x = 0; x < RectWidth; x += Width, ++colors) {
         write_rows<Width>(kInts, *colors, row + x);
+      }
     }
   }
 

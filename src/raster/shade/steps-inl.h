@@ -57,8 +57,9 @@ class ShaderSteps {
       return with_w(clamp(xyz(value), 0, 255), clamp(value.w, 0, 255));
     };
     if (shader.has_colors && is_bare_ && is_opaque) {
-      for (int i = first; i < end; ++i)
+      for (int i = first; i < end; ++i) {
         colors[i] = pack_levels(with_w(xyz(levels(i)), floats(255)));
+      }
     } else if (shader.has_colors && is_bare_) {
       for (int i = first; i < end; ++i) colors[i] = pack_levels(levels(i));
     } else if (shader.has_colors) {
