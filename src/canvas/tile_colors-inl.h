@@ -83,7 +83,7 @@ class TileColors {
         float* const colors = at(row * kTileStride + x + k * kPixelsAtOnce);
         const Floats paint = load(colors);
         store(ground, colors);
-        words = words | TableLookupBytesOr0(bits_of(paint + floats(kRounding)),
+        words = words | TableLookupBytesOr0(bits_of(paint + floats(kRoundingShift)),
                                             LoadDup128(kInts, kToWord[k]));
       }
       words = TableLookupLanes(words, IndicesFromVec(kInts, load(kPlaces.data())));
@@ -103,8 +103,7 @@ class TileColors {
     }
   }
 
-  /// Adding it leaves a level's nearest integer in the float's low byte.
-  static constexpr float kRounding = 0x1p23F + 0x1p21F;
+  /// The shuffle that takes the first byte of each of four lanes.
   static constexpr std::int32_t kLowBytes = 0x0C080400;
 
   alignas(64) std::array<float, 4 * (kTilePixels + kGroup)> colors_;

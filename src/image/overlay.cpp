@@ -63,9 +63,7 @@ constexpr hn::Repartition<std::uint8_t, decltype(kInts)> kBytes;
 
 /// Of the `count` pixels that are left in a row, as many as a vector holds.
 HWY_INLINE Ints load_pixels(const Rgba8* pixels, int count) {
-  if (HWY_LIKELY(count >= kLanes)) {
-    return hn::BitCast(kInts, hn::LoadU(kBytes, reinterpret_cast<const std::uint8_t*>(pixels)));
-  }
+  if (HWY_LIKELY(count >= kLanes)) return load_words(pixels);
   std::array<Rgba8, kLanes> last{};
   std::copy_n(pixels, count, last.begin());
   return load_words(last.data());
@@ -86,10 +84,9 @@ constexpr int kPixelsPerLine = 16;
 template <Channels Under>
 HWY_INLINE void stamp_column(const std::uint8_t* levels, std::ptrdiff_t stride, Rgba8 color,
                              Rgba8* pixels, std::ptrdiff_t width, int count, int rows) {
-  const hn::Rebind<std::uint8_t, decltype(kInts)> narrow;
   const Ints colors = ints(std::bit_cast<std::int32_t>(color));
   for (int row = 0; row < rows; ++row) {
-    Ints alphas = hn::PromoteTo(kInts, hn::LoadU(narrow, levels + row * stride));
+    Ints alphas = load_bytes(levels + row * stride);
     if (color.a != 255) {
       alphas = hn::BitCast(kInts,
                            divide_by_255(hn::BitCast(kHalves, alphas) * hn::Set(kHalves, color.a)));

@@ -22,6 +22,23 @@ inline glm::dvec4 as_vector(const std::array<float, 4>& row) {
   return {row[0], row[1], row[2], row[3]};
 }
 
+inline std::array<float, 4> matrix_row(const glm::mat4& matrix, int row) {
+  return {matrix[0][row], matrix[1][row], matrix[2][row], matrix[3][row]};
+}
+
+/// The point that lies `share` of the way from one to the other.
+inline ClipPoint<double> point_between(const ClipPoint<double>& from, const ClipPoint<double>& to,
+                                       double share) {
+  const auto mix = [share](double start, double stop) { return start + (stop - start) * share; };
+  return {mix(from.x, to.x), mix(from.y, to.y), mix(from.depth, to.depth), mix(from.w, to.w)};
+}
+
+/// Whether all that lies within `bounds` has the very same depth, as in a 2D scene.
+inline bool has_one_depth(const ClipRows<float>& rows, const Box& bounds) {
+  const glm::dvec3 change = glm::abs(as_vector(rows.depth)) + glm::abs(as_vector(rows.w));
+  return glm::dot(change, bounds.extent()) == 0;
+}
+
 /// Projection · view, with its z row replaced by the reversed depth.
 glm::dmat4 reversed_clip_from_world(const View& view);
 

@@ -31,12 +31,6 @@ std::array<std::array<float, 3>, 3> normal_rows(const glm::dmat3& light_from_mes
            {scaled[0].z, scaled[1].z, scaled[2].z}}};
 }
 
-/// Whether every vertex has the very same depth, as in a 2D scene. Order alone decides there.
-bool is_level(const ClipRows<float>& rows, const Box& bounds) {
-  const glm::dvec3 change = glm::abs(as_vector(rows.depth)) + glm::abs(as_vector(rows.w));
-  return glm::dot(change, bounds.extent()) == 0;
-}
-
 /// The change in depth over the length that one pixel has at the middle of a mesh.
 double depth_per_pixel(const ClipRows<float>& rows, const Box& bounds, Size size) {
   const glm::dvec4 middle(bounds.center(), 1);
@@ -126,9 +120,7 @@ void Frame::settle_faces(const Draw& draw, const FaceSource& faces, DrawState& s
         normal_rows(glm::dmat3(light_from_world) * glm::dmat3(draw.world_from_mesh));
     if (shader.has_positions) {
       const glm::mat4 m(light_from_world * draw.world_from_mesh);
-      for (int row = 0; row < 3; ++row) {
-        state.position_rows[row] = {m[0][row], m[1][row], m[2][row], m[3][row]};
-      }
+      for (int row = 0; row < 3; ++row) state.position_rows[row] = matrix_row(m, row);
     }
     if (shader.is_linear) {
       const glm::dmat3 m(light_from_world * draw.world_from_mesh);
@@ -139,7 +131,8 @@ void Frame::settle_faces(const Draw& draw, const FaceSource& faces, DrawState& s
   }
 
   const Box& bounds = draw.mesh->bounds();
-  if ((!draw.stroke && !draw.points) || is_level(state.clip_from_mesh, bounds)) return;
+  // Keeps a stroke and points in front of their own faces. At one depth, order does that already.
+  if ((!draw.stroke && !draw.points) || has_one_depth(state.clip_from_mesh, bounds)) return;
   if (draw.stroke && draw.stroke->hidden != Hidden::show) {
     constexpr double kSnapPixels = 1.0 / 32;
     state.sink_steps =

@@ -131,9 +131,8 @@ void Frame::settle_linear_light() {
                         lighting.shows_environment || lighting.backdrop || lighting.ground_up);
   if (std::ranges::any_of(shaders, is_physical)) albedo = &albedo_table();
   if (!any_bends_light) return;
-  const glm::mat4 rows(glm::transpose(clip_from_world_ * glm::inverse(lighting.light_from_world)));
-  const auto row = [&](int k) { return std::array{rows[k].x, rows[k].y, rows[k].z, rows[k].w}; };
-  clip_from_light = {row(0), row(1), row(2), row(3)};
+  const glm::mat4 m(clip_from_world_ * glm::inverse(lighting.light_from_world));
+  clip_from_light = {matrix_row(m, 0), matrix_row(m, 1), matrix_row(m, 2), matrix_row(m, 3)};
 }
 
 std::size_t Frame::draw_of(Order order) const {

@@ -4,6 +4,7 @@
 #include <glm/matrix.hpp>
 
 #include "base/portable_math.hpp"
+#include "pipeline/clip_matrix.hpp"
 
 namespace pinhole {
 namespace {
@@ -29,7 +30,7 @@ Lamp settled(const Lighting::Lamp& given) {
 ShadowView::ShadowView(const ShadowMap& shadow_map, const glm::dmat4& world_from_light)
     : map(&shadow_map), rows(), texel_size(static_cast<float>(shadow_map.texel_size)) {
   const glm::mat4 m(shadow_map.map_from_world * world_from_light);
-  for (int row = 0; row < 4; ++row) rows[row] = {m[0][row], m[1][row], m[2][row], m[3][row]};
+  for (int row = 0; row < 4; ++row) rows[row] = matrix_row(m, row);
   has_eye = glm::dvec3(glm::transpose(shadow_map.map_from_world)[3]) != glm::dvec3(0);
 }
 

@@ -15,11 +15,7 @@ constexpr double kNotch = 0.8;
 }  // namespace
 
 Tracer::Vertex Tracer::between(const Vertex& from, const Vertex& to, double share) const {
-  const auto mix = [&](double ClipPoint<double>::*part) {
-    return from.clip.*part + (to.clip.*part - from.clip.*part) * share;
-  };
-  using C = ClipPoint<double>;
-  return vertex({mix(&C::x), mix(&C::y), mix(&C::depth), mix(&C::w)},
+  return vertex(point_between(from.clip, to.clip, share),
                 from.point.tint + (to.point.tint - from.point.tint) * static_cast<float>(share));
 }
 

@@ -37,11 +37,7 @@ bool cut_at_plane(CutEnd& first, CutEnd& second, const Distance& distance_inside
   CutEnd& outside = first_is_inside ? second : first;
   const double margin = distance_inside(inside.clip);
   const double share = margin / (margin - distance_inside(outside.clip));
-  const auto mix = [&](double ClipPoint<double>::*part) {
-    return inside.clip.*part + (outside.clip.*part - inside.clip.*part) * share;
-  };
-  using C = ClipPoint<double>;
-  outside = {{mix(&C::x), mix(&C::y), mix(&C::depth), mix(&C::w)},
+  outside = {point_between(inside.clip, outside.clip, share),
              inside.tint + (outside.tint - inside.tint) * static_cast<float>(share)};
   return true;
 }

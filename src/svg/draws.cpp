@@ -18,8 +18,7 @@ namespace {
 std::optional<double> level_of(const Draw& draw, const ClipRows<float>& rows) {
   const Box& bounds = draw.mesh->bounds();
   if (bounds.empty()) return 0;
-  const glm::dvec3 change = glm::abs(as_vector(rows.depth)) + glm::abs(as_vector(rows.w));
-  if (glm::dot(change, bounds.extent()) != 0) return std::nullopt;
+  if (!has_one_depth(rows, bounds)) return std::nullopt;
   const glm::dvec4 point(bounds.min, 1);
   const double w = glm::dot(as_vector(rows.w), point);
   return w > 0 ? static_cast<float>(glm::dot(as_vector(rows.depth), point) / w) : 0;

@@ -7,6 +7,7 @@
 #include <limits>
 #include <utility>
 
+#include "base/matrices.hpp"
 #include "base/parallel.hpp"
 #include "mesh/clusters.hpp"
 #include "raster/face_source.hpp"
@@ -129,8 +130,7 @@ bool can_be_dots(const Draw& draw, double spacing) {
   // Floats must place a mesh that is far from its own origin to a small part of a spacing.
   const double reach = glm::length(glm::max(glm::abs(box.min), glm::abs(box.max))) *
                        (glm::length(m[0]) + glm::length(m[1]) + glm::length(m[2]));
-  return draw.surface.color.a >= 1 && !has_alpha(draw) && reach < 0x1p20 * spacing &&
-         glm::dvec4(m[0].w, m[1].w, m[2].w, m[3].w) == glm::dvec4(0, 0, 0, 1);
+  return draw.surface.color.a >= 1 && !has_alpha(draw) && reach < 0x1p20 * spacing && is_affine(m);
 }
 
 void add_pieces(const Draw& draw, std::size_t index, const glm::dmat4& dots_from_world,
