@@ -46,10 +46,10 @@ HWY_INLINE Floats spread(Counts counts, int first) {
 class TileColors {
  public:
   HWY_INLINE explicit TileColors(Rgba8 background)
-      : ground_(opaque_paint(background) * floats(static_cast<float>(background.a) / 255)),
+      : background_(opaque_paint(background) * floats(static_cast<float>(background.a) / 255)),
         is_opaque_(background.a == 255) {
     for (int pixel = 0; pixel < kTilePixels + kGroup; pixel += kPixelsAtOnce) {
-      store(ground_, at(pixel));
+      store(background_, at(pixel));
     }
   }
 
@@ -75,14 +75,14 @@ class TileColors {
       for (int k = 0; k < kLanes; ++k) places[k] = k % kPixelsAtOnce * 4 + k / kPixelsAtOnce;
       return places;
     }();
-    const Floats ground = ground_;
+    const Floats background = background_;
     if (!is_opaque_) straighten(row);
     for (int x = 0; x < kTileStride; x += kLanes) {
       Ints words = ints(0);
       for (int k = 0; k < 4; ++k) {
         float* const colors = at(row * kTileStride + x + k * kPixelsAtOnce);
         const Floats paint = load(colors);
-        store(ground, colors);
+        store(background, colors);
         words = words | TableLookupBytesOr0(bits_of(paint + floats(kRoundingShift)),
                                             LoadDup128(kInts, kToWord[k]));
       }
@@ -107,7 +107,7 @@ class TileColors {
   static constexpr std::int32_t kLowBytes = 0x0C080400;
 
   alignas(64) std::array<float, 4 * (kTilePixels + kGroup)> colors_;
-  Floats ground_;
+  Floats background_;
   bool is_opaque_;
 };
 

@@ -43,11 +43,11 @@ void Mipmaps::make(Layout layout, int finest) const {
   // The pages of levels that are never written take no memory.
   if (layout == Layout::columns) columns_.resize(column_count_);
 
-  Image passing;
-  const Image* image = finest == 0 ? &source_.image() : &source_.image_or_copy(passing);
+  Image scratch;
+  const Image* image = finest == 0 ? &source_.image() : &source_.image_or_copy(scratch);
   for (int index = 0; index < end; ++index) {
     if (index > 0) {
-      Image& half = layout == Layout::rows && index >= finest ? halves_[index] : passing;
+      Image& half = layout == Layout::rows && index >= finest ? halves_[index] : scratch;
       half = halved(*image, encoding_);
       image = &half;
     }

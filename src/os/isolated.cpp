@@ -37,12 +37,12 @@ struct Message {
 };
 
 /// One end of the connection between the two processes.
-class Line {
+class Connection {
  public:
-  explicit Line(int descriptor) : descriptor_(descriptor) {}
-  ~Line() { hang_up(); }
-  Line(const Line&) = delete;
-  Line& operator=(const Line&) = delete;
+  explicit Connection(int descriptor) : descriptor_(descriptor) {}
+  ~Connection() { hang_up(); }
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
 
   int descriptor() const { return descriptor_; }
   bool has_timed_out() const { return has_timed_out_; }
@@ -158,19 +158,20 @@ void confine(const Allowance& allowance, int kept_descriptor) {
   lower_limit(RLIMIT_NOFILE, 0);
 }
 
-[[noreturn]] void serve(Line& line, const std::function<Bytes(const Exchange&)>& work) noexcept {
+[[noreturn]] void serve(Connection& parent,
+                        const std::function<Bytes(const Exchange&)>& work) noexcept {
   const Exchange ask = [&](std::span<const std::uint8_t> question) {
-    line.send(Kind::question, question);
-    std::optional<Message> reply = line.receive(UINT64_MAX);
+    parent.send(Kind::question, question);
+    std::optional<Message> reply = parent.receive(UINT64_MAX);
     if (!reply) _exit(1);
     return std::move(reply->bytes);
   };
   try {
-    line.send(Kind::result, work(ask));
+    parent.send(Kind::result, work(ask));
   } catch (const std::bad_alloc&) {
-    line.send(Kind::out_of_memory, {});
+    parent.send(Kind::out_of_memory, {});
   } catch (const std::exception& error) {
-    line.send(Kind::error, as_bytes(error.what()));
+    parent.send(Kind::error, as_bytes(error.what()));
   }
   _exit(0);
 }
@@ -184,8 +185,8 @@ Bytes run_isolated(std::string_view name, const Allowance& allowance,
   };
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail_to_start();
-  Line ours(ends[0]);
-  Line theirs(ends[1]);
+  Connection ours(ends[0]);
+  Connection theirs(ends[1]);
   const pid_t id = fork();
   if (id < 0) fail_to_start();
   if (id == 0) {

@@ -11,8 +11,8 @@ namespace pinhole {
 namespace {
 
 /// So many texels are made whole without a second thought.
-constexpr std::size_t kPlentyOfTexels = std::size_t{48} << 20;
-constexpr std::size_t kPassingTexels = std::size_t{32} << 20;
+constexpr std::size_t kMostTexelsMadeWhole = std::size_t{48} << 20;
+constexpr std::size_t kMostTexelsAtOnce = std::size_t{32} << 20;
 /// Beyond that, a level is made ahead only if it has at most this many for each pixel of the frame.
 constexpr std::size_t kTexelsPerPixel = 16;
 
@@ -63,7 +63,7 @@ void prepare_textures(const DrawList& list, const std::function<void()>& other_w
   const std::vector<MipmapUse> uses = unmade_mipmaps(list);
   std::size_t total = 0;
   for (const MipmapUse& use : uses) total += use.first->levels().front().area();
-  if (total <= kPlentyOfTexels) {
+  if (total <= kMostTexelsMadeWhole) {
     return parallel_tasks(uses.size() + 1, [&](std::size_t k) {
       k < uses.size() ? uses[k].first->need(uses[k].second, 0) : other_work();
     });
@@ -72,9 +72,9 @@ void prepare_textures(const DrawList& list, const std::function<void()>& other_w
 
   // An image that is not kept still passes through memory whole, so only a few do at a time.
   for (std::size_t first = 0, end = 0; first < uses.size(); first = end) {
-    for (std::size_t passing = 0; end < uses.size() && passing < kPassingTexels; ++end) {
+    for (std::size_t at_once = 0; end < uses.size() && at_once < kMostTexelsAtOnce; ++end) {
       const std::size_t texels = uses[end].first->levels().front().area();
-      if (texels > most) passing += texels;
+      if (texels > most) at_once += texels;
     }
     parallel_tasks(end - first, [&](std::size_t k) {
       const auto [mipmaps, layout] = uses[first + k];

@@ -37,7 +37,7 @@ class PhysicalShader {
   /// Texels come from memory, so those of a group are sent for while the one before is lit.
   HWY_INLINE void shade() {
     aim_group(0);
-    send_for_maps(kMapSlots);
+    prefetch_maps(kMapSlots);
     for (first_ = 0; first_ < fragments_.count; first_ += kGroup * kLanes) {
       points_ = coming_;
       vectors_ = static_cast<int>(points_.size());
@@ -47,7 +47,7 @@ class PhysicalShader {
       aim_group(first_ + kGroup * kLanes);
       // The holes of a cut-out keep the zeros that the light starts with.
       if (set_colors()) light_group();
-      send_for_maps(kMapSlots);
+      prefetch_maps(kMapSlots);
     }
   }
 
@@ -74,7 +74,7 @@ class PhysicalShader {
     coming_ = std::span(point_groups_[first / (kGroup * kLanes) % 2]).first(vectors);
     interpolate_points(shader_, tile_, fragments_, first, coming_);
     if (slot_count_ > 0) aim_at(map_at(0));
-    maps_sent_for_ = 0;
+    maps_prefetched_ = 0;
   }
 
   HWY_NOINLINE void aim_at(const BoundMap& bound) {
@@ -86,9 +86,9 @@ class PhysicalShader {
   }
 
   /// A few at a time, since the processor waits for only so many cache lines at once.
-  HWY_INLINE void send_for_maps(int most) {
-    for (; most > 0 && maps_sent_for_ < alike_maps_; --most) {
-      reader_.prefetch(*map_at(maps_sent_for_++).mipmaps);
+  HWY_INLINE void prefetch_maps(int most) {
+    for (; most > 0 && maps_prefetched_ < alike_maps_; --most) {
+      reader_.prefetch(*map_at(maps_prefetched_++).mipmaps);
     }
   }
 
@@ -107,13 +107,13 @@ class PhysicalShader {
       }
       return;
     }
-    send_for_maps(1);
+    prefetch_maps(1);
     set_surfaces();
-    send_for_maps(1);
+    prefetch_maps(1);
     share_light();
-    send_for_maps(1);
+    prefetch_maps(1);
     read_environment();
-    send_for_maps(1);
+    prefetch_maps(1);
     reflect();
   }
 
@@ -282,7 +282,7 @@ class PhysicalShader {
 
   std::array<Group<SurfacePoint>, 2> point_groups_;
   std::span<SurfacePoint> coming_;  ///< Those at which the reader is aimed.
-  int maps_sent_for_ = 0;
+  int maps_prefetched_ = 0;
 
   // The group in hand, in the order of its steps.
   int first_ = 0;

@@ -22,8 +22,8 @@ struct SkyVisibility {
 };
 
 /// A weighted mean that is 1 without any weight.
-struct Visible {
-  HWY_INLINE Visible() : all(floats(1e-20F)), hidden(floats(0)) {}
+struct UnshadedMean {
+  HWY_INLINE UnshadedMean() : all(floats(1e-20F)), hidden(floats(0)) {}
 
   HWY_INLINE void add(Floats weight, Floats shade) {
     all = all + weight;
@@ -39,7 +39,7 @@ struct Visible {
 HWY_NOINLINE inline SkyVisibility sky_visibility(std::span<const SkyShadow> sky,
                                                  const Vec3s& position, const Vec3s& normal,
                                                  const Vec3s& mirrored) {
-  Visible diffuse, open, mirror, rough;
+  UnshadedMean diffuse, open, mirror, rough;
   for (const SkyShadow& shadow : sky) {
     const Vec3s to_patch = broadcast(shadow.patch.direction);
     const Floats cosine = at_least(dot(normal, to_patch), 0);

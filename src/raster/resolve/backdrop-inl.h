@@ -26,7 +26,7 @@ HWY_NOINLINE inline Floats ground_shade(const Lights& lights, const Ground& grou
   if (!any(is_seen)) return floats(0);
   const Floats u = clamp(hit.x / hit.z, -1e4F, 1e4F);
   const Floats v = clamp(hit.y / hit.z, -1e4F, 1e4F);
-  Visible light;
+  UnshadedMean light;
   const Mask is_near = where(square(u - floats(0.5F)) + square(v - floats(0.5F)) < floats(0.25F));
   Floats shade = any(is_near) ? sample_levels(ground.sky_shade, {floats(0), u, v}).x : floats(0);
   if (ground.fade_per_pixel > 0) {

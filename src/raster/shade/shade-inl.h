@@ -126,9 +126,9 @@ class BatchShader {
     begin(shader, index, words + ids(0)[lane], colors);
     steps_.interpolate(0, alike_items_, same, places_, results_);
     steps_.interpolate(alike_items_, count, each, places_, results_);
-    if (steps_.lacks_levels()) {
+    if (steps_.lacks_finest_mipmaps()) {
       for (int item = alike_items_; item < count; ++item) {
-        steps_.keep_detail(item, shaders_[vectors_[item]] == index);
+        steps_.coarsen_other_lanes(item, shaders_[vectors_[item]] == index);
       }
     }
     steps_.finish(count, results_);

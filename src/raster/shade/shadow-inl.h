@@ -20,14 +20,15 @@ constexpr float kClearance = 1.7F;
 /// Chebyshev's bound gives too little shade where casters lie at several depths.
 constexpr float kShadeGain = 1.2F;
 
-struct Casters {
+/// The casters that lie between a point and the light.
+struct Blockers {
   Floats shade;     ///< The share of the light that they stop.
   Floats distance;  ///< How far in front they lie, on average.
 };
 
 /// From the moments round a point at depth `z`. It is exact if they are of two surfaces, of which
 /// the point lies on the farther.
-HWY_INLINE Casters casters_of(const Vec3s& moments, Floats z) {
+HWY_INLINE Blockers blockers_of(const Vec3s& moments, Floats z) {
   const Floats per_cover = floats(1) / at_least(moments.x, 1e-4F);
   const Floats mean = moments.y * per_cover;
   const Floats variance = at_least(moments.z * per_cover - square(mean), 0);
@@ -77,11 +78,11 @@ HWY_INLINE Floats shade_from(const ShadowView& view, const Vec3s& position, cons
     texels.set(ints(band.first), ints(band.size.width), x, y);
     const Vec3s moments = xyz(texels.mix(view.map->texels.data()));
 
-    const Casters casters = casters_of(moments, moved.z);
-    const Floats distance = (casters.distance + (at.z - moved.z)) * per_w;
+    const Blockers blockers = blockers_of(moments, moved.z);
+    const Floats distance = (blockers.distance + (at.z - moved.z)) * per_w;
     Floats share = k > 0 ? ramp(distance, bands[k - 1].distance, band.distance) : floats(1);
     if (k + 1 < bands.size()) share = share - ramp(distance, band.distance, bands[k + 1].distance);
-    shade = shade + casters.shade * share;
+    shade = shade + blockers.shade * share;
   }
   return saturate(shade);
 }

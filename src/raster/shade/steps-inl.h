@@ -74,7 +74,7 @@ class ShaderSteps {
   }
 
   /// Whether a texture still lacks its finest levels, which a stray lane would have made.
-  HWY_INLINE bool lacks_levels() const {
+  HWY_INLINE bool lacks_finest_mipmaps() const {
     const auto lacks = [&](MapSlot slot) {
       return (*shader_->maps)[slot].mipmaps->finest_made(Mipmaps::Layout::columns) > 0;
     };
@@ -82,7 +82,7 @@ class ShaderSteps {
            (shader_->has_emissive_texture && lacks(MapSlot::emissive));
   }
   /// Has all other lanes of a vector read the coarsest level.
-  HWY_INLINE void keep_detail(int i, Mask lanes) {
+  HWY_INLINE void coarsen_other_lanes(int i, Mask lanes) {
     const auto coarsen = [&](TexturePoint& point) HWY_ATTR {
       point.u_slopes.per_x = select(lanes, point.u_slopes.per_x, floats(1));
       point.v_slopes.per_x = select(lanes, point.v_slopes.per_x, floats(1));
