@@ -8,6 +8,7 @@
 namespace pinhole {
 
 using RangeBody = std::function<void(std::size_t begin, std::size_t end)>;
+/// The part of `parallel_ranges` that needs oneTBB, which this keeps out of the header.
 void spread_ranges(std::size_t count, std::size_t grain, const RangeBody& body);
 
 /// Covers [0, count) with ranges [k · grain, (k + 1) · grain) on the current arena's threads. The

@@ -43,10 +43,11 @@ class Mipmaps {
   }
   const std::array<std::int32_t, 16>& first_columns() const { return first_columns_; }
 
-  /// The number of levels, while none is made.
+  /// The finest level that exists so far, or the number of levels if none does.
   int finest_made(Layout layout) const {
     return finest_[static_cast<int>(layout)].load(std::memory_order_acquire);
   }
+  /// Makes the levels from `finest` on, unless they exist.
   void need(Layout layout, int finest) const {
     if (finest < finest_made(layout)) make(layout, finest);
   }

@@ -21,7 +21,7 @@ struct Stamp {
   Rgba8 color;
 };
 
-/// In order.
+/// Later stamps lie over earlier ones.
 void overlay_stamps(std::span<const Stamp> stamps, Simd simd, Image& image);
 
 void overlay_image(const Image& over, glm::ivec2 corner, Simd simd, Image& image);

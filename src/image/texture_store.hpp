@@ -16,7 +16,7 @@ class TextureStore {
   /// What is remembered of an image once it has been seen.
   struct Summary {
     bool is_translucent = false;
-    std::array<Rgba8, 61> spread{};
+    std::array<Rgba8, 61> spread{};  ///< Texels from all over it.
   };
 
   explicit TextureStore(Image image);
@@ -27,7 +27,7 @@ class TextureStore {
   const Mipmaps& mipmaps(Encoding encoding) const { return mipmaps_[static_cast<int>(encoding)]; }
   bool keeps_image() const { return keeps_image_; }
 
-  /// It is kept from then on.
+  /// Decodes the image if need be, and keeps it from then on.
   const Image& image();
   /// The kept image if there is one. Otherwise it is decoded into `copy`.
   const Image& image_or_copy(Image& copy);

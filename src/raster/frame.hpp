@@ -84,7 +84,7 @@ class Frame {
   /// Whether pixels are resolved in linear light, as linear shaders and backdrops need.
   bool is_linear = false;
   bool any_bends_light = false;
-  // These are for such a frame.
+  // For physical surfaces. The first and the last are set only if any bends light.
   ClipRows<float> clip_from_light{};
   const LightLevels* albedo = nullptr;
   const BehindGlass* behind_glass = nullptr;  ///< Null while that itself is drawn.

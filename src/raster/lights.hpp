@@ -53,8 +53,8 @@ struct SkyPoint {
   std::int32_t mirror_rough;
 };
 
-/// What shows at the pixels of a small picture. The sky's shadows are soft, so reading their many
-/// maps at these points does for most pixels of the real one.
+/// The surface points that a small copy of the picture shows. The sky's shadows are soft, so
+/// reading their many maps at these points does for most pixels of the real one.
 struct SkyGrid {
   Size size;
   glm::vec2 per_pixel;

@@ -10,11 +10,13 @@
 namespace pinhole {
 namespace {
 
-/// So many texels are made whole without a second thought.
+/// If a frame's new textures have no more texels than this, all their levels are made ahead.
 constexpr std::size_t kMostTexelsMadeWhole = std::size_t{48} << 20;
-constexpr std::size_t kMostTexelsAtOnce = std::size_t{32} << 20;
+
 /// Beyond that, a level is made ahead only if it has at most this many for each pixel of the frame.
 constexpr std::size_t kTexelsPerPixel = 16;
+/// Textures that are larger than that are decoded about this many texels at a time.
+constexpr std::size_t kMostTexelsAtOnce = std::size_t{32} << 20;
 
 using MipmapUse = std::pair<const Mipmaps*, Mipmaps::Layout>;
 

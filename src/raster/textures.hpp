@@ -13,7 +13,8 @@ const Mipmaps* mipmaps_read(const Shader& shader, MapSlot slot, const TextureMap
 
 /// Decodes the textures that a frame shows and makes their mipmaps, side by side. Where they are
 /// large beside the picture, the finest levels are left until a pixel asks for them.
-/// `other_work` runs too: beside them, unless it might make them keep what they would leave.
+/// `other_work` runs at the same time, or in that case afterwards, since by reading a texture it
+/// could cause the whole image to be kept.
 void prepare_textures(const DrawList& list, const std::function<void()>& other_work);
 
 }  // namespace pinhole

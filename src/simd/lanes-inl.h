@@ -162,8 +162,8 @@ HWY_INLINE Ints load_bytes(const std::uint8_t* from) {
   return hn::PromoteTo(kInts, hn::LoadU(hn::Rebind<std::uint8_t, decltype(kInts)>(), from));
 }
 
-/// Moves the lanes of a mask to the front; the rest holds anything. Where Highway's own needs a
-/// table, GCC copies all of that to the stack at each call.
+/// Moves the lanes of a mask to the front; the rest holds anything. Up to eight lanes,
+/// Highway's own has a table that is not static, which may be copied to the stack at each call.
 HWY_INLINE Ints compress(Ints values, Mask mask) {
   if constexpr (kLanes > 8) return hn::Compress(values, mask);
   static constexpr LaneTable kSources = lane_table(true);

@@ -56,7 +56,7 @@ class DrawsWriter {
     }
   }
 
-  /// With the picture, if one is needed.
+  /// The background colour, or the embedded picture if anything needs one.
   void write_background(const PictureMaker& make_picture) {
     const std::string size =
         fmt::format(R"(width="{}" height="{}")", list_.size.width, list_.size.height);

@@ -64,8 +64,8 @@ std::pair<double, std::uint32_t> painting_order(std::span<const Face> faces, std
   return {std::min({corners[0].z, corners[1].z, corners[2].z}), index};
 }
 
-/// Nothing if it is hidden. Otherwise all but what it must not be painted over: faces that come
-/// later cover it by themselves.
+/// Nothing if the face is hidden. Otherwise it is cut only where something in front of it is
+/// painted earlier, since what is painted later covers it anyway.
 std::vector<Polygon> parts_to_paint(std::span<const Face> faces, std::uint32_t index,
                                     const Occluders& occluders) {
   // Leaving a hidden face out only makes the file smaller, so it is not worth any amount of work.

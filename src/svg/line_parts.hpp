@@ -18,8 +18,8 @@ struct LineParts {
 LineParts divide_lines(const CentreLines& lines, const Stroke& stroke, std::uint32_t draw,
                        const Occluders& occluders);
 
-/// Takes from hidden lines what falls on a visible one, or on another hidden one. In a square-on
-/// view that is most of them.
+/// Removes the parts of hidden lines that fall on a visible one, or on another hidden one. In a
+/// square-on view that is most of them.
 void drop_doubled_lines(CentreLines& hidden, const CentreLines& visible);
 
 struct StrokedLines {

@@ -39,7 +39,8 @@ class Occluders {
   BoxTree tree_;
 };
 
-/// Takes from opaque faces what later ones that ignore depth replace, so that it hides nothing.
+/// A face that ignores depth replaces the opaque faces before it. This cuts the replaced parts
+/// away, so that they hide nothing.
 void remove_replaced_parts(const Frame& frame, std::vector<Face>& faces);
 
 }  // namespace pinhole::svg

@@ -14,7 +14,7 @@ namespace {
 /// In square pixels.
 constexpr double kLeastArea = 1e-4;
 
-/// Quick, and never wrongly false.
+/// A quick test. If it is false, they certainly do not overlap.
 bool may_overlap(const Cutter& cutter, const Polygon& polygon) {
   return box_around(polygon).meets(cutter.box) &&
          std::ranges::all_of(cutter.sides, [&](const HalfPlane& side) {

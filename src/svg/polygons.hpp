@@ -29,7 +29,7 @@ struct HalfPlane {
 };
 
 ScreenBox box_around(std::span<const glm::dvec2> corners);
-/// More than rounding leaves.
+/// Whether it is larger than the slivers that rounding leaves.
 bool has_area(const Polygon& polygon);
 /// The parts inside and outside.
 std::pair<Polygon, Polygon> split(const Polygon& polygon, const HalfPlane& plane);
@@ -38,7 +38,7 @@ std::pair<Polygon, Polygon> split(const Polygon& polygon, const HalfPlane& plane
 struct Cutter {
   Cutter(const Face& face, const HalfPlane& limit);
 
-  /// By more than a shared edge and its rounding.
+  /// Whether they share some area, and not just an edge.
   bool overlaps(const Polygon& polygon) const;
 
   /// Returns the part of a polygon that is inside, and adds convex parts for the rest.

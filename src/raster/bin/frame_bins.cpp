@@ -24,7 +24,7 @@ void FrameBins::for_each_list_of_marks(const Visit& visit) {
 }
 
 void FrameBins::reset(const BinGrid& grid) {
-  // A list keeps the room for the most that it ever held, and marks move from list to list.
+  // A list never shrinks, so as marks move about from frame to frame, the lists would keep growing.
   if (marks_offered_ > kManyMarks) {
     std::size_t room = 0;
     for_each_list_of_marks([&](const Buffer<Mark>& marks) { room += marks.capacity(); });

@@ -13,11 +13,11 @@ namespace {
 
 /// Bands are made of strips, which are whole blocks at any number of samples.
 constexpr int kStripRows = 16;
-/// With bands of at least this share of the marks, time stays in proportion to them.
+/// A band may hold at least one in this many of all marks, which limits how often they are made.
 constexpr std::size_t kLeastShare = 16;
 constexpr std::size_t kDrawsPerTask = 16;
 
-/// The first and the last, with one to spare.
+/// The first and the last row that a mark may touch, with one to spare each way.
 std::pair<int, int> rows_of(const Mark& mark, int height) {
   const auto row = [&](float y) { return std::clamp(static_cast<int>(y), 0, height - 1); };
   return {row(std::min({mark.y[0], mark.y[1], mark.y[2], mark.y[3]}) - 1),

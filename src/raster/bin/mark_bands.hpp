@@ -19,7 +19,7 @@ class MarkBands {
 
   /// From top to bottom, together the whole image.
   const std::vector<PixelRect>& bands() const { return bands_; }
-  /// Those of each draw that may touch the band.
+  /// Makes all the marks of each draw that may touch the band.
   void make_marks(const PixelRect& band, const DrawMarkSink& take) const;
 
  private:

@@ -39,6 +39,7 @@ struct TriangleSource {
     lane = first % kPacketSize;
   }
 
+  /// The first vec4 of each record: see RecordLayout.
   HWY_INLINE Vec4s identity() const {
     const Ints triangle = load_words(faces.triangles + packet * kPacketSize + lane);
     return {bits_as_floats((ints(first_order) + triangle) ^ ints(state.order_flip)),

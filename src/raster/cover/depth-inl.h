@@ -74,7 +74,7 @@ struct OpaqueTarget {
   HWY_INLINE Mask keep(std::size_t offset, const Samples& samples, Mask wins) const {
     float* depth = &visibility.depth[offset];
     RecordId* record = &visibility.record[offset];
-    // Not by `wins`: the next primitive often waits for this very cell.
+    // Max is ready sooner than a select by `wins`, and the next primitive often reads this cell.
     store(hn::Max(samples.covered_depth(), load(depth)), depth);
     store(select(wins, samples.records, load(record)), record);
     return wins;

@@ -139,8 +139,9 @@ class TileDrawer {
     }
   }
 
-  /// Each time that the layers have piled up, with most runs still to come, the target takes the
-  /// tile as it is. It closes the samples that have gone dark, which hides runs as opaque ones do.
+  /// Behind many translucent layers nothing more can show. So whenever layers pile up with most
+  /// runs still to come, the target resolves the tile as it stands and makes such samples opaque.
+  /// The depth test then skips the runs behind them.
   void draw_layers(std::span<const Run> runs, const TileContents& contents) {
     constexpr std::size_t kRunsAtOnce = 16;
     constexpr std::size_t kBytesPerSample = 8 * (sizeof(float) + sizeof(RecordId));

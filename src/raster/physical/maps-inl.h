@@ -22,6 +22,7 @@ namespace pinhole::HWY_NAMESPACE {
 /// What a level of 255 becomes, for finer mixing.
 constexpr int kFullChannel = 255 << 7;
 
+/// Whether two maps have the same size, uvs and filters, and so are read at the same texels.
 HWY_INLINE bool lie_alike(const BoundMap& one, const BoundMap& other) {
   const auto placing = [](const BoundMap& bound) {
     const TextureMap& map = *bound.map;
@@ -79,7 +80,7 @@ HWY_INLINE hn::Vec<Tag> load_squares(Tag tag, const float* upper, const float* l
 
 class MapReader {
  public:
-  /// For any map that lies like this one.
+  /// Works out which texels to read. That serves any map that lies like this one.
   HWY_NOINLINE void aim(const BoundMap& bound, const Group<TexturePoint>& points, int count) {
     vectors_ = count;
     count_ = 0;
@@ -159,7 +160,7 @@ class MapReader {
     int vector;
     bool wraps;  ///< Whether a lane starts in the last column or the last row.
 
-    /// Lanes mostly lie in rows of four pixels, whose ends tell of the cache lines between them.
+    /// Lanes mostly lie in rows of four pixels, and the middle two share cache lines with the ends.
     HWY_INLINE void prefetch(const Rows& rows) const {
       for (int first = 0; first < kLanes; first += 4) {
         for (const int lane : {first, first + 3}) {
@@ -170,7 +171,7 @@ class MapReader {
     }
   };
 
-  /// Unless no lane needs the level.
+  /// Lists a vector's read of one level, unless no lane needs that level.
   HWY_INLINE void add_read(const BoundMap& bound, const TextureLookup& lookup, int vector,
                            int level) {
     const Ints past = ints(level << 8) - lookup.detail;
@@ -199,7 +200,7 @@ class MapReader {
     read.vector = vector;
   }
 
-  /// Row by row.
+  /// The upper left, upper right, lower left and lower right texels.
   static HWY_INLINE Vec4s fetch(const Rows& rows, const Read& read) {
     if (HWY_UNLIKELY(read.wraps)) {
       const auto at = [&](Ints way) HWY_ATTR {

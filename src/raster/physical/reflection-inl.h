@@ -18,7 +18,7 @@ namespace pinhole::HWY_NAMESPACE {
 constexpr float kLeastAlpha = 0.002F;
 constexpr float kClearcoatF0 = 0.04F;
 
-/// How a surface parts the light that it gets.
+/// How a surface divides the light that reaches it.
 struct LightShares {
   Vec3s matte;                                  ///< The colour under the gloss.
   Vec3s diffuse, specular, sheen, transmitted;  ///< Of an even environment.
@@ -29,7 +29,7 @@ HWY_INLINE Floats facing_cosine(const Vec3s& normal, const SurfacePoint& point) 
   return clamp(dot(normal, point.to_viewer), 1e-4F, 1);
 }
 
-/// `bounce` is the surface's entry in the table.
+/// `table` is `albedo_table`, and `bounce` the surface's entry in it.
 HWY_INLINE void set_shares(const Material& material, const SurfacePoint& point,
                            const Surfaces& surface, const LightLevels& table, const Vec3s& bounce,
                            LightShares& shares) {

@@ -34,7 +34,7 @@ class PhysicalShader {
     while (alike_maps_ < slot_count_ && lie_alike(map_at(0), map_at(alike_maps_))) ++alike_maps_;
   }
 
-  /// Texels come from memory, so those of a group are sent for while the one before is lit.
+  /// Texels are rarely in the cache, so a group's are prefetched while the one before is lit.
   HWY_INLINE void shade() {
     aim_group(0);
     prefetch_maps(kMapSlots);
@@ -92,7 +92,7 @@ class PhysicalShader {
     }
   }
 
-  /// The reader is aimed at the first.
+  /// `aim_group` has already aimed the reader at the first map.
   HWY_INLINE void read_maps() {
     for (int k = 0; k < slot_count_; ++k) {
       if (k >= alike_maps_ && !lie_alike(map_at(k - 1), map_at(k))) aim_at(map_at(k));
@@ -230,7 +230,7 @@ class PhysicalShader {
     const Floats thickness =
         floats(material_.thickness) * texels(i)[MapSlot::thickness].y * point.position.value.w;
     if (material_.thickness > 0) {
-      // The way in has answered for the way out.
+      // The front face has tinted the light for the whole thickness, so the back adds no tint.
       share = select(where(point.side > zero),
                      product(share, transmittance(shader_.maps->attenuation, thickness)),
                      thrice(largest(share)));

@@ -21,7 +21,7 @@ struct SkyVisibility {
   Floats rough;    ///< Of the light in the lobe of the roughest surface.
 };
 
-/// A weighted mean that is 1 without any weight.
+/// The share of several lights that is not in shade: a weighted mean, or 1 without any weight.
 struct UnshadedMean {
   HWY_INLINE UnshadedMean() : all(floats(1e-20F)), hidden(floats(0)) {}
 
@@ -99,7 +99,7 @@ HWY_INLINE SkyVisibility visibility_of(const Vec4s& sums, Floats weights) {
   return {sums.x / whole, sums.y / whole, sums.z / whole, sums.w / whole};
 }
 
-/// To a vector of points that are yet to be measured.
+/// Writes a vector of points for `measure_sky`.
 HWY_INLINE void store_points(const Vec3s& position, const Vec3s& normal, SkyPoint* points) {
   std::array<glm::vec3, kLanes> positions, normals;
   hn::StoreInterleaved3(position.x, position.y, position.z, kFloats, &positions[0].x);
@@ -131,7 +131,8 @@ HWY_INLINE Mask interpolate_sky(const SkyGrid& grid, Floats x, Floats y, const V
   Lanes<std::int32_t> halves;
   halves.set(hn::ShiftLeft<1>(top * ints(grid.size.width) + left));
 
-  // Lengths count in reaches. Where a surface is seen edge on, the points lie too far apart on it.
+  // Lengths are in units of `grid.reach`. Points that are far apart, as on a surface that is seen
+  // edge on, get no weight.
   const Floats per_reach = floats(1 / grid.reach);
   const Vec3s cell = xyz(place.per_x) * (per_reach * floats(1 / grid.per_pixel.x));
   const Floats per_farthest = floats(0.25F) / at_least(square(cell.x) + square(cell.y), 1);

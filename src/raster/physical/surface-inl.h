@@ -75,7 +75,7 @@ struct TangentFrame {
 HWY_NOINLINE inline void tangent_frames(std::span<const SurfacePoint> points, bool has_tangents,
                                         const TextureMap& map, Group<TangentFrame>& frames) {
   const std::size_t count = points.size();
-  // First the rough ways, of which `up` only chooses a side.
+  // First approximate directions. Of `up`, only the side that it points to is used.
   for (std::size_t i = 0; i < count; ++i) {
     const SurfacePoint& point = points[i];
     if (has_tangents) {
@@ -210,7 +210,7 @@ HWY_INLINE void set_color(const Material& material, const SurfacePoint& point,
   surface.alpha = surface.alpha * point.opacity;
 }
 
-/// All but those and the normals, which come first.
+/// Everything else. The colour and the normals must be set already.
 HWY_INLINE void set_layers(const Shader& shader, const SurfacePoint& point, const MapTexels& texels,
                            Surfaces& surface) {
   const Material& material = *shader.material;

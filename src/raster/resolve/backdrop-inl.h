@@ -48,7 +48,7 @@ HWY_NOINLINE inline Floats ground_shade(const Lights& lights, const Ground& grou
   return hn::IfThenElseZero(hn::RebindMask(kFloats, is_seen), floats(1) - light.share());
 }
 
-/// Of levels with straight alpha, as an image viewer would.
+/// Blends levels of 255 with straight alpha, as an image viewer would.
 HWY_INLINE Vec4s over(const Vec4s& top, const Vec4s& bottom) {
   const Floats below = bottom.w * (floats(1) - top.w * floats(1.0F / 255));
   const Floats alpha = top.w + below;
@@ -68,8 +68,8 @@ HWY_INLINE Vec3s backdrop_light(const Frame& frame, const FrameBackdrop& backdro
                       ground_shade(frame.lights, *backdrop.ground, x, y));
 }
 
-/// RGBA8 words. The shadow is black with an alpha, so a transparent picture that is later laid on a
-/// colour looks like one drawn on it.
+/// The background, its picture and the floor, as RGBA8 words. The shadow is black with an alpha, so
+/// a transparent picture that is later laid on a colour looks like one drawn on it.
 HWY_NOINLINE inline Ints backdrop_colors(const Frame& frame, const FrameBackdrop& backdrop,
                                          Floats x, Floats y) {
   Vec4s levels = unpack_levels(ints(std::bit_cast<std::int32_t>(frame.background)));

@@ -97,7 +97,7 @@ class FragmentQueue {
   HWY_NOINLINE bool queue_layers(const std::array<int, Samples>& offsets, std::size_t words,
                                  SpanOrigin place) {
     if (tile_.opaque.depth[offsets[0]] == kFinished) return false;
-    // Looking costs a flush, so it is done every few layers, and only if there is enough to gain.
+    // Asking `is_dark` costs a flush, so it is done every few layers, and only if many remain.
     constexpr std::size_t kFewLayers = 4 * LayerTarget::kLayerWords;
     const bool is_early = tile_.undrawn_depth.has_value();
     for (std::size_t done = 0; done < words;) {
@@ -122,8 +122,9 @@ class FragmentQueue {
     return true;
   }
 
-  /// More fragments among the first `words` can only darken a span further, unless they change the
-  /// colours of those that are there.
+  /// Hides all that lies behind the first `words` of a dark span. If more can still come in front,
+  /// that is safe only under `kShadesAtCentres`: otherwise it could change these fragments'
+  /// colours.
   HWY_INLINE void close_span(const std::array<int, Samples>& offsets, std::size_t words,
                              float undrawn_depth) {
     bool is_final = true;
@@ -159,7 +160,8 @@ class FragmentQueue {
     }
   }
 
-  /// The samples set the order, in which floats are summed: records' numbers vary with the machine.
+  /// Takes records in the order of their samples. Floats are summed in that order, so it must not
+  /// follow the records' numbers, which vary with the machine.
   static HWY_INLINE Ints first_above(Ints nothing, const SpanRecords& records) {
     Ints first = records[Samples - 1];
     for (int sample = Samples - 2; sample >= 0; --sample) {

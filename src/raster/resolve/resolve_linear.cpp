@@ -35,7 +35,7 @@ struct FinishedSpan {
   Vec4s physical;
   Vec4s plain;  ///< With the share that is transparent in w.
   Mask is_linear;
-  Ints stored;  ///< The colours of the others.
+  Ints stored;  ///< RGBA8, for the pixels that are not linear.
   SpanOrigin origin;
 };
 

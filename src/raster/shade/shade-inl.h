@@ -63,7 +63,7 @@ class BatchShader {
     HWY_INLINE Floats y(int item) const { return ys[item]; }
   };
 
-  /// Nothing else reaches the record, so the compiler may read it once for a whole loop.
+  /// HWY_RESTRICT lets the compiler read the record once for a whole loop.
   HWY_NOINLINE void shade_all(const Shader& shader, const Pixels& HWY_RESTRICT pixels,
                               const float* HWY_RESTRICT record, PixelBatch<Ints>& colors) {
     const float* const alpha = record + RecordLayout(shader).color * kVec4sWords + 3;

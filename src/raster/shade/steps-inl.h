@@ -73,7 +73,8 @@ class ShaderSteps {
     }
   }
 
-  /// Whether a texture still lacks its finest levels, which a stray lane would have made.
+  /// Whether a texture's finest mipmaps are still unmade. Another shader's lane, whose slopes mean
+  /// nothing, could then cause them to be made.
   HWY_INLINE bool lacks_finest_mipmaps() const {
     const auto lacks = [&](MapSlot slot) {
       return (*shader_->maps)[slot].mipmaps->finest_made(Mipmaps::Layout::columns) > 0;
@@ -81,7 +82,7 @@ class ShaderSteps {
     return (shader_->has_texture && lacks(MapSlot::color)) ||
            (shader_->has_emissive_texture && lacks(MapSlot::emissive));
   }
-  /// Has all other lanes of a vector read the coarsest level.
+  /// Prevents that: all of vector i but `lanes` will read the coarsest mipmap.
   HWY_INLINE void coarsen_other_lanes(int i, Mask lanes) {
     const auto coarsen = [&](TexturePoint& point) HWY_ATTR {
       point.u_slopes.per_x = select(lanes, point.u_slopes.per_x, floats(1));

@@ -20,7 +20,7 @@ struct TexturePoint {
   Floats u, v;
   Slopes u_slopes, v_slopes;
 
-  /// GCC copies a whole struct in halves of vectors, which stalls the loads that follow.
+  /// Member by member: a whole struct may be copied in half vectors, which stalls the next loads.
   HWY_INLINE void set(Floats new_u, Floats new_v, Floats u_per_x, Floats u_per_y, Floats v_per_x,
                       Floats v_per_y) {
     u = new_u;

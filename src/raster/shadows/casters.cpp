@@ -50,7 +50,7 @@ std::optional<std::pair<glm::dvec4, double>> slab_of(const Draw& draw) {
       {glm::dvec4(normal, -glm::dot(normal, origin + sides[0] / 2.0)), glm::length(sides[0]) / 2}};
 }
 
-/// Of some that are spread over them all; white if there are none.
+/// The mean linear colour of a few evenly spaced picks; white if there are none.
 glm::dvec3 mean_light(std::span<const Rgba8> colors) {
   constexpr std::size_t kPicks = 61;
   if (colors.empty()) return glm::dvec3(1);

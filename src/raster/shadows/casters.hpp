@@ -11,7 +11,7 @@ namespace pinhole {
 /// The faces of a list as they stop light.
 class Casters {
  public:
-  /// Returns whether they are what they were before, so that their shadows still hold.
+  /// Takes a list's casters. Returns whether they are the same as before, so that maps can be kept.
   bool take(const DrawList& list);
 
   bool empty() const { return objects_.empty(); }
@@ -51,7 +51,8 @@ class Casters {
   Box bounds_;
   Box bounds_with_floors_;
   std::vector<Key> keys_;
-  /// With their places among the keys. Copies, which keep their textures from being replaced.
+  /// The materials that have alpha, each with its first place among the keys. They are copies, so
+  /// that a texture stays alive and no other can take its address.
   std::vector<std::pair<std::size_t, Material>> cut_outs_;
 };
 

@@ -22,7 +22,7 @@ constexpr double kMostDots = 4e6;
 constexpr std::size_t kPacketsPerPiece = 512;
 constexpr std::size_t kMostPiecesPerPart = 64;
 constexpr std::int16_t kNoDot = std::numeric_limits<std::int16_t>::max();
-/// In a spacing. No dot is 500 of those from the middle.
+/// Steps of depth in one spacing. No dot is 500 spacings from the middle, so depths fit 16 bits.
 constexpr double kDepthSteps = 64;
 
 /// Some of a draw's triangles.
@@ -63,7 +63,7 @@ struct LatticePacket {
   std::array<PacketRow<float>, 3> normals;
 };
 
-/// As seen along each triangle's nearest axis, which is the number of its dots.
+/// The triangles' areas, each seen along the axis nearest its normal: about the number of dots.
 double area_of(const DottedPiece& piece) {
   PacketRow<float> sums{};
   for (const PositionPacket& packet : piece.packets) {
@@ -77,7 +77,7 @@ double area_of(const DottedPiece& piece) {
   return area;
 }
 
-/// The first whole number above one that is positive, as all are in the lattice.
+/// The least whole number above `value`, which like all lattice coordinates is positive.
 int next_whole(float value) {
   return static_cast<int>(value) + 1;
 }

@@ -8,9 +8,9 @@
 
 namespace pinhole {
 
-/// Finely divided casters, as evenly spaced points of their surfaces. The sky has dozens of small
-/// shadow maps. A dot costs each a few instructions, and their number follows the maps' size, not
-/// the meshes'.
+/// Evenly spaced points on the surfaces of finely divided casters. The sky has dozens of small
+/// shadow maps, and drawing every triangle into each would be slow. A dot takes a few instructions
+/// a map, and the number of dots follows the maps' size, not the meshes'.
 class Dots {
  public:
   /// In a map's texels. Any square of one texel on a surface then holds a dot.

@@ -68,7 +68,7 @@ Lens perspective_lens(const Casters& casters, const glm::dmat3& turn, const Ligh
 }  // namespace
 
 glm::dmat3 axes_round(const glm::dvec3& back) {
-  // Any would do. These turn smoothly with the light, but at one odd direction.
+  // Any axes would do. These turn smoothly with the light, except at one unlikely direction.
   glm::dvec3 right = glm::cross(glm::dvec3(0.13, 0.97, 0.21), back);
   if (glm::length(right) < 1e-3) right = glm::cross(glm::dvec3(1, 0, 0), back);
   right = glm::normalize(right);

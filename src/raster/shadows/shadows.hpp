@@ -16,7 +16,8 @@ class Shadows {
   explicit Shadows(Simd simd);
   ~Shadows();
 
-  /// Null if the list has no shadows. Valid until the next call. `tiler` lends its memory.
+  /// Null if the list has no shadows. Valid until the next call. It draws with `tiler`, which
+  /// loses what it had binned.
   const ShadowViews* cast(const DrawList& list, Tiler& tiler);
 
  private:
