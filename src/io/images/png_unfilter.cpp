@@ -123,6 +123,11 @@ class Predictor {
 
 /// What the next byte of each channel needs of the pixels before it.
 struct Neighbours {
+  /// Not by `{}`, which leaves NEON's vectors unset.
+  Neighbours() {
+    for (std::size_t i = 0; i < kLargestPixel; ++i) left[i] = corner[i] = hn::Zero(kColumn);
+  }
+
   Column left[kLargestPixel];
   Column corner[kLargestPixel];
 };
@@ -221,7 +226,7 @@ class Wavefront {
   }
 
   Predictor predictor_;
-  Neighbours neighbours_{};
+  Neighbours neighbours_;
   std::size_t pixel_;
   std::size_t lag_;  ///< Of the last row.
   const std::uint8_t* above_;
