@@ -46,6 +46,7 @@ std::map<std::string, std::vector<double>> fixture_numbers(const ModelFixtures& 
     const ModelCamera& camera = fixtures.cameras[index];
     std::string name = "camera " + camera.name;
     if (camera.name.empty() || by_name.contains(name)) name = fmt::format("camera {}", index);
+    while (by_name.contains(name)) name += "'";  // Another camera may have that number as its name.
     by_name[name] = numbers_of(camera.model_from_camera, {camera.fov.value_or(0), camera.height,
                                                           camera.near, camera.far.value_or(0)});
   }
