@@ -82,6 +82,7 @@ TEST_CASE("a folder search names the 3D files that it cannot read") {
   CHECK(contains(outcome.err, "warning: skipped in/b.blend"));
   CHECK(!contains(outcome.err, "notes"));
   studio.sh("pinhole render in --size 8x8 --strict --exclude '*.STEP' --exclude '*.blend'");
+  CHECK(contains(run(studio, "pinhole render in/a.STEP").err, "STEP files are not read"));
 }
 
 TEST_CASE("a model reads from the folder that it was found in, and from those of --allow") {

@@ -251,7 +251,7 @@ std::vector<std::string> scene_variant_names(std::string_view json, const fs::pa
 }
 
 Scene load_scene(const fs::path& path, const LoadOptions& options) {
-  if (is_model_file(path)) return scene_of_model(path, options);
+  if (is_model_file(path) || unread_model_format(path)) return scene_of_model(path, options);
   const Bytes bytes = read_file(path, kMaxSceneBytes);
   try {
     Scene scene = parse_scene(as_text(bytes), path.parent_path(), options);
