@@ -95,6 +95,8 @@ TEST_CASE("MTL: highlights and the PBR statements set the physical material") {
   }
   CHECK(mtl.model("map_Pm gone.png").parts[0].material->metallic == 0);
   CHECK(warns(mtl.model("disp a.png"), "'disp' is not drawn"));
+  CHECK(warns(mtl.model("illum 7\nTf 0.9 0.9 0.9"), "refraction"));
+  CHECK(mtl.model("illum 7\nd 0.3").warnings.empty());
 }
 
 TEST_CASE("MTL: a broken statement is named and skipped") {

@@ -92,6 +92,7 @@ class Definition {
     const std::string form = lower_case(TextCursor(cursor).word());
     if (form == "xyz" || form == "-halo") cursor.word();
     if (form == "spectral") return;
+    if (key == "illum") is_refracting_ = form == "6" || form == "7";
     const auto is_one_of = [&](auto... words) { return ((key == words) || ...); };
     if (is_one_of("kd", "ks", "ke")) {
       colors_[key] = read_color(cursor);
@@ -107,6 +108,10 @@ class Definition {
     set_color();
     set_emission();
     set_surface();
+    // Exporters disagree on what `Tf` then means, and most give such glass a `d` as well.
+    if (is_refracting_ && material_.color.value_or(kWhite).a == 1) {
+      result_.warnings.emplace_back("MTL's refraction (illum 6 or 7) is not drawn; give it a 'd'");
+    }
     // Ambient maps repeat the colour map or shade an ambient light that is not drawn.
     maps_.erase("map_ka");
     for (const auto& [key, map] : maps_) {
@@ -205,6 +210,7 @@ class Definition {
   }
 
   bool is_from_blender_;
+  bool is_refracting_ = false;
   std::map<std::string, Color> colors_;
   std::map<std::string, double> numbers_;
   std::map<std::string, MapStatement> maps_;
