@@ -31,6 +31,16 @@ glm::dvec2 anchor_shares(Anchor anchor) {
   return {is_left ? 0 : is_right ? 1 : 0.5, is_top ? 0 : is_bottom ? 1 : 0.5};
 }
 
+bool needs_right_to_left(std::string_view text) {
+  int letters = 0;
+  while (!text.empty()) {
+    const char32_t c = take_character(text);
+    const bool is_shaped_form = (c >= 0xFB1D && c <= 0xFDFF) || (c >= 0xFE70 && c <= 0xFEFC);
+    if ((c >= 0x590 && c <= 0x7FF) || is_shaped_form) ++letters;
+  }
+  return letters > 1;
+}
+
 void TextLayout::set(std::string_view text, const TextStyle& style) {
   if (!(style.size >= 0 && style.size <= kMaxTextSize)) {
     fail("the size of text must be from 0 to {} pixels, not {}", kMaxTextSize, style.size);

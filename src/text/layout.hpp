@@ -15,6 +15,9 @@ inline constexpr int kTabWidth = 4;
 /// How far along a box's width and height an anchor lies: 0, ½ or 1.
 glm::dvec2 anchor_shares(Anchor anchor);
 
+/// Whether text has more than one letter of a script that runs that way. A lone one is a symbol.
+bool needs_right_to_left(std::string_view text);
+
 /// Sets text in lines, kerned. It keeps its memory from one text to the next.
 class TextLayout {
  public:

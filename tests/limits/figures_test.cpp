@@ -45,6 +45,8 @@ TEST_CASE("labels are limited") {
   check_limit(65536, R"(scene "\"size\": [9, 9], \"objects\": [{\"text\": \"a\", \"size\": $n}]")",
               "65536");
   check_refused(R"(scene '"objects": [{"text": "a", "offset": [2e6, 0]}]')", "1e+06");
+  check_accepted(R"(scene '"objects": [{"text": "א"}]')");
+  check_refused(R"(scene '"objects": [{"text": "שלום"}]')", "right-to-left");
   check_limit(40, R"(scene "\"objects\": [{\"text\": \"{1:$n.1f}\"}]")", "width of at most 40");
   check_limit(17, R"(scene "\"objects\": [{\"text\": \"{1:.${n}f}\"}]")", "17 decimals");
 }

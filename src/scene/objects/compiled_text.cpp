@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "pinhole/text.hpp"
+#include "text/layout.hpp"
 
 namespace pinhole {
 namespace {
@@ -18,6 +19,9 @@ TextTemplate template_of(const std::string& text, Compiler& compiler, const KeyP
   compiler.vocabulary.inputs.clear();
   const std::string missing = missing_glyphs(compiled.literals());
   if (!missing.empty()) place.fail("the font, DejaVu Sans, has no {}", missing);
+  if (needs_right_to_left(compiled.literals())) {
+    place.fail("right-to-left text, such as Hebrew or Arabic, cannot be set");
+  }
   return compiled;
 }
 
