@@ -54,14 +54,12 @@ struct TexelSquare {
  private:
   template <int Lane, class Texel>
   HWY_INLINE Floats every_fourth(const Texel* texels) const {
-    return lerp(along_row<Lane>(texels, upper), along_row<Lane>(texels, lower),
-                hn::Broadcast<Lane>(downward));
-  }
-  template <int Lane, class Texel>
-  HWY_INLINE Floats along_row(const Texel* texels, const Lanes<std::int32_t>& left) const {
-    return lerp(load_every_fourth(kFloats, texels, &left.values[Lane]),
-                load_every_fourth(kFloats, texels + 1, &left.values[Lane]),
-                hn::Broadcast<Lane>(rightward));
+    const auto row = [&](const Lanes<std::int32_t>& left) HWY_ATTR {
+      return lerp(load_every_fourth(kFloats, texels, &left.values[Lane]),
+                  load_every_fourth(kFloats, texels + 1, &left.values[Lane]),
+                  hn::Broadcast<Lane>(rightward));
+    };
+    return lerp(row(upper), row(lower), hn::Broadcast<Lane>(downward));
   }
 };
 
