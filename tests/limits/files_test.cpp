@@ -12,6 +12,7 @@ TEST_CASE("pinhole.toml is limited") {
   check_refused(R"sh(echo "$(times 100000 a.)a = 1" >pinhole.toml; object '"name": ""')sh",
                 "more than 4096 dots");
   check_refused(R"sh(echo "a = $(times 100000 [)" >pinhole.toml; object '"name": ""')sh", "nested");
+  check_refused(R"(echo '"clé" = 1' >pinhole.toml; object '"name": ""')", "clé");
 }
 
 TEST_CASE("a file of cameras is limited") {
@@ -22,6 +23,9 @@ TEST_CASE("a file of cameras is limited") {
   refused("truncate -s $((2**28 + 1)) a.json", "the limit is 268435456");
   refused(R"sh({ echo '{"frames": ['; times 10000 $(times 1000 0,); echo '0]}'; } >a.json)sh",
           "10000000");
+  refused(R"(echo '{"fl_x": 9, "frames": [{"transform_matrix":
+                    [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1e-40, 0]]}]}' >a.json)",
+          "has no inverse");
   refused(R"(echo '{"w": 16385, "h": 9, "fl_x": 9, "frames": [{}]}' >a.json)", "16384");
 }
 

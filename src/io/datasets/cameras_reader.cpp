@@ -147,7 +147,9 @@ glm::dmat4 read_pose(Json rows) {
   for (int column = 0; column < 4; ++column) pose[column].w = column == 3 ? 1 : 0;
   // A camera that was scaled with its parent sees the same, and depths stay in the world's units.
   const double scale = glm::length(glm::dvec3(pose[2]));
-  if (!(std::abs(glm::determinant(glm::dmat3(pose) / scale)) > kRounding)) {
+  const double widest = std::max(glm::length(pose[0]), glm::length(pose[1]));
+  if (!(std::abs(glm::determinant(glm::dmat3(pose) / scale)) > kRounding) ||
+      scale < kRounding * widest) {
     rows.fail("has no inverse");
   }
   if (std::abs(scale - 1) > kRounding) {
