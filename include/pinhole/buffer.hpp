@@ -18,8 +18,10 @@ struct BulkAllocator {
   template <class U>
   explicit BulkAllocator(const BulkAllocator<U>& /*other*/) {}
 
+  // NOLINTBEGIN(bugprone-sizeof-expression): T may be a pointer.
   T* allocate(std::size_t count) { return static_cast<T*>(allocate_bulk(count * sizeof(T))); }
   void deallocate(T* memory, std::size_t count) noexcept { free_bulk(memory, count * sizeof(T)); }
+  // NOLINTEND(bugprone-sizeof-expression)
   template <class U>
   void construct(U* place) {
     ::new (place) U;

@@ -100,7 +100,7 @@ class Union {
       while (rest != 0) {
         const int bit = std::countr_zero(rest);
         rest &= ~std::uint64_t{0} << kGroup << bit;
-        const auto pixel = static_cast<std::size_t>(row * kTileStride + bit);
+        const std::size_t pixel = row * kTileStride + bit;
         visit(pixel);
         std::uint8_t* const samples = &samples_[pixel * kLines];
         for (int at = 0; at < kGroup * kLines; at += kLinesAtOnce) {

@@ -157,8 +157,9 @@ class ObjectTree::Builder {
       extras_of(node).clip = entry.first->second;
     }
     const bool has_fixtures = !model->fixtures.lights.empty() || !model->fixtures.cameras.empty();
-    if (has_fixtures && !node.is_on_screen)
+    if (has_fixtures && !node.is_on_screen) {
       tree_.fixture_owners_.push_back({&node, model.get(), clip});
+    }
   }
 
   /// Objects that name one mesh share it, unless an index could make it differ.
