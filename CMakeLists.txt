@@ -52,7 +52,8 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   set(intrinsics <immintrin.h>)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
     # GCC copies a struct of vectors in 16-byte pieces, and a whole load of those then stalls.
-    target_compile_options(pinhole_private INTERFACE -mmove-max=512 -mstore-max=512)
+    target_compile_options(pinhole_private INTERFACE -mmove-max=512
+      $<$<VERSION_LESS:$<CXX_COMPILER_VERSION>,16>:-mstore-max=512>)
   endif()
 endif()
 
