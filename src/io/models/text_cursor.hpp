@@ -75,7 +75,7 @@ class TextCursor {
   }
 
   /// The next word of this line; empty at its end.
-  std::string_view word() {
+  [[gnu::always_inline]] std::string_view word() {
     if (at_line_end()) return {};
     const char* const start = at_;
     while (at_ != end_ && !is_blank(*at_) && !is_line_break(*at_)) ++at_;
@@ -107,7 +107,7 @@ class TextCursor {
   }
 
   /// Finite as a float too.
-  double finite_number() {
+  [[gnu::always_inline]] double finite_number() {
     const char* const start = at_;
     const double value = number();
     if (!fits_float(value)) fail_on_number(start, "a finite number below 3e38");
