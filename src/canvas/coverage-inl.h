@@ -30,7 +30,8 @@ HWY_INLINE Counts counts_of(const LineBytes (&bytes)[kGroup]) {
 /// For a piece by itself, whose samples on a line are those between its two crossings.
 HWY_INLINE Counts count_between(const Crossings& crossings, Group group) {
   // Of each pixel together with those before it.
-  LineBytes inside[kGroup] = {};
+  LineBytes inside[kGroup];
+  for (LineBytes& bytes : inside) bytes = Zero(kLineBytes);
   for (int line = 0; line < kLines; line += kLinesAtOnce) {
     const auto [first, second] = crossings.at(group, line);
     const LineBytes start = Max(Min(first, second), group.border(0));
@@ -81,8 +82,9 @@ class Union {
   /// Of the group that starts at `pixel`.
   HWY_INLINE Counts count(std::size_t pixel) const {
     const std::uint8_t* const samples = &samples_[pixel * kLines];
-    LineBytes counts[kGroup] = {};
+    LineBytes counts[kGroup];
     for (int k = 0; k < kGroup; ++k) {
+      counts[k] = Zero(kLineBytes);
       for (int line = 0; line < kLines; line += kLinesAtOnce) {
         counts[k] = counts[k] + PopulationCount(Load(kLineBytes, samples + k * kLines + line));
       }
