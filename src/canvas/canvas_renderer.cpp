@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/parallel.hpp"
+#include "base/prefetch.hpp"
 #include "canvas/tile_painter.hpp"
 #include "strokes/point_marks.hpp"
 #include "strokes/stroke_marks.hpp"
@@ -11,20 +12,12 @@ namespace pinhole {
 
 namespace {
 
-template <class T>
-[[gnu::always_inline]] inline void prefetch_whole(const T* object) {
-  constexpr std::size_t kCacheLine = 64;
-  for (std::size_t at = 0; at < sizeof(T) + kCacheLine - 1; at += kCacheLine) {
-    __builtin_prefetch(reinterpret_cast<const char*>(object) + std::min(at, sizeof(T) - 1));
-  }
-}
-
 /// Among many small meshes, waiting for memory would take longer than stroking them.
 [[gnu::always_inline]] inline void prefetch_meshes(std::span<const Draw> coming) {
   constexpr std::size_t kAhead = 2;
   if (coming.size() <= 3 * kAhead) return;
-  prefetch_whole(&coming[3 * kAhead]);
-  prefetch_whole(coming[2 * kAhead].mesh);
+  prefetch_whole(coming[3 * kAhead]);
+  prefetch_whole(*coming[2 * kAhead].mesh);
   const MeshData& sooner = coming[kAhead].mesh->data();
   __builtin_prefetch(sooner.positions.data());
   __builtin_prefetch(sooner.lines.indices.data());

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstring>
 #include <functional>
-#include <memory>
 #include <vector>
 
 #include "simd/kernels.hpp"
@@ -163,7 +162,7 @@ void paint_bands(Painting& painting) {
   Image& image = painting.image;
   const Rgba8 background = painting.background.a == 0 ? Rgba8{0, 0, 0, 0} : painting.background;
   TileLists lists;
-  std::unique_ptr<TilePainter> painter;
+  Buffer<TilePainter> painter;  // One, from the first use on.
   for (int band = 0; (band = painting.next_band++) < band_count(image.size());) {
     const int top = band * kTileHeight;
     const int rows = std::min(kTileHeight, image.height() - top);
@@ -173,12 +172,12 @@ void paint_bands(Painting& painting) {
         background);
     for (int left = 0, tile = 0; left < image.width(); left += kTileWidth, ++tile) {
       if (lists.in_tile(tile).empty()) continue;
-      if (!painter) painter = std::make_unique<TilePainter>(background);
-      painter->paint(lists.in_tile(tile), left, top);
-      painter->take_tile(left, top, rows, image);
+      if (painter.empty()) painter.emplace_back(background);
+      painter.front().paint(lists.in_tile(tile), left, top);
+      painter.front().take_tile(left, top, rows, image);
     }
   }
-  if (painter && painter->inked()) painting.inked = true;
+  if (!painter.empty() && painter.front().inked()) painting.inked = true;
 }
 
 }  // namespace
