@@ -55,14 +55,10 @@ class LinearResolver : public FragmentQueue<Samples, LinearResolver<Samples>> {
   HWY_INLINE bool shows_only_background() const {
     return image_ != nullptr && !job_.backdrop.varies();
   }
-  HWY_INLINE bool fill_empty(int x, int y, Size size) const {
-    if (!shows_only_background()) return false;
-    writer().fill(x, y, size.width, size.height, background());
-    return true;
-  }
   HWY_INLINE bool fill_empty(int x, int y) const {
     if (!shows_only_background()) return false;
-    write({static_cast<float>(x), static_cast<float>(y)}, background());
+    write({static_cast<float>(x), static_cast<float>(y)},
+          ints(std::bit_cast<std::int32_t>(job_.frame.background)));
     return true;
   }
 
@@ -134,14 +130,9 @@ class LinearResolver : public FragmentQueue<Samples, LinearResolver<Samples>> {
     }
   }
 
-  HWY_INLINE Ints background() const {
-    return ints(std::bit_cast<std::int32_t>(job_.frame.background));
-  }
-  HWY_INLINE SpanWriter writer() const {
-    return {image_->pixels().data(), image_->width(), job_.tile.rect};
-  }
   HWY_INLINE void write(SpanOrigin origin, Ints colors) const {
-    writer().template write<Queue::kSpanWidth>(origin, colors);
+    SpanWriter(image_->pixels().data(), image_->width(), job_.tile.rect)
+        .write<Queue::kSpanWidth>(origin, colors);
   }
 
   const LinearJob& job_;
@@ -164,10 +155,6 @@ HWY_NOINLINE void resolve_blocks(const LinearJob& job) {
   for (int row = 0; row * height < tile.rect.height(); ++row) {
     for (int column = 0; column * width < tile.rect.width(); ++column) {
       const int block = row * kBlockColumns + column;
-      if (tile.opaque.cover[block] == kBackgroundCover && tile.translucent_covers[block].empty() &&
-          resolver.fill_empty(column * width, row * height, {width, height})) {
-        continue;
-      }
       open_block(tile, tile.opaque, block);
       resolver.add_block(block, column * width, row * height);
     }
