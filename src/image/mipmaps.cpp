@@ -40,11 +40,11 @@ void Mipmaps::make(Layout layout, int finest) const {
   const std::lock_guard lock(making_);
   const int end = finest_made(layout);
   if (finest >= end) return;
-  // The pages of levels that are never written take no memory.
-  if (layout == Layout::columns) columns_.resize(column_count_);
 
   Image scratch;
   const Image* image = finest == 0 ? &source_.image() : &source_.image_or_copy(scratch);
+  // The pages of levels that are never written take no memory.
+  if (layout == Layout::columns) columns_.resize(column_count_);
   for (int index = 0; index < end; ++index) {
     if (index > 0) {
       Image& half = layout == Layout::rows && index >= finest ? halves_[index] : scratch;

@@ -152,6 +152,7 @@ TEST_CASE("the models and textures of a scene are limited together") {
   check_accepted(objects(R"({"model": "a.obj", "fill": false, "stroke": {}},
                             {"model": "b.obj", "visible": false})"));
   check_refused(objects(R"({"model": "a.obj"}, {"mesh": "cub"})"), "unknown mesh");
+  check_refused(objects(R"({"model": "a.obj"})"), "a.jpg: corrupt");
   check_refused(R"(printf '\xff\xd8\xff\xc0\0\x0b\x08\x08\0\x08\0\x01\x01\x11\0\xff\xd9' >a.jpg
                    object '"texture": "a.jpg"')",
                 "a.jpg: corrupt");
