@@ -40,7 +40,8 @@ function goTo(section) {
   if (section.hidden) applyFilter(filter.value = "");
   setCurrent(section);
   isChosen = true;
-  if (location.hash !== `#${section.id}`) location.replace(`#${section.id}`);
+  // This raises no `hashchange`, which could arrive late and undo a filter typed meanwhile.
+  if (location.hash !== `#${section.id}`) history.replaceState(null, "", `#${section.id}`);
   // Its neighbours take their final heights first, so that it stays where it is put.
   const place = sections.indexOf(section);
   for (const each of sections.slice(Math.max(place - 3, 0), place + 4).filter(({hidden}) => !hidden)) {
